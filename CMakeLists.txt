@@ -1,0 +1,79 @@
+cmake_minimum_required(VERSION 3.24)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+project(clscope VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CLSCOPE_MEDIA "Open users' pictures, videos, cameras and scans, through libvips, FFmpeg, NIfTI and Teem" ON)
+option(CLSCOPE_TESTS "Build the tests" ON)
+option(CLSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_subdirectory(third_party)
+
+# Library headers dominate both compiling and linting, so sources are read several at a time.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers $<$<BOOL:${CLSCOPE_WERROR}>:-Werror>)
+# Built-in inputs must come out the same on processors with and without fused multiply-add.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_definitions(CLSCOPE_VERSION="${PROJECT_VERSION}" CLSCOPE_MEDIA=$<BOOL:${CLSCOPE_MEDIA}>)
+include_directories(app .)
+
+# clscope_layer(FOLDER DEPENDENCY...) makes a library, named after FOLDER, of every source under it.
+function(clscope_layer folder)
+  get_filename_component(name ${folder} NAME)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(CLSCOPE_MEDIA)
+    list(FILTER sources EXCLUDE REGEX "_lean\\.cpp$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "_(vips|ffmpeg|libnifti|teem|isal|libbz2)\\.cpp$")
+  endif()
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+clscope_layer(app/core fmt::fmt Imath::Imath PkgConfig::xxhash Threads::Threads)
+clscope_layer(assets core glm::glm)
+clscope_layer(app/compute core opencl)
+clscope_layer(app/graphics core glad glfw glm::glm OpenGL::EGL)
+clscope_layer(app/media core glm::glm PNG::PNG $<$<BOOL:${CLSCOPE_MEDIA}>:PkgConfig::vips>
+              $<$<BOOL:${CLSCOPE_MEDIA}>:PkgConfig::ffmpeg> $<$<BOOL:${CLSCOPE_MEDIA}>:scan_formats>)
+# These libraries' headers define macros with everyday names.
+set_source_files_properties(app/media/volume/nifti_libnifti.cpp app/media/volume/nrrd_teem.cpp
+                            app/media/volume/gzip_isal.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+clscope_layer(app/interop compute graphics OpenGL::GLX ${CMAKE_DL_LIBS})
+target_include_directories(interop SYSTEM PRIVATE ${CLSCOPE_VULKAN_INCLUDE})
+clscope_layer(app/scenes compute assets)
+clscope_layer(app/report media nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::glib)
+clscope_layer(app/engine scenes interop media report)
+clscope_layer(app/stress engine)
+clscope_layer(app/ui engine PkgConfig::imgui)
+target_link_options(ui INTERFACE LINKER:--wrap=glfwCreateStandardCursor)
+clscope_layer(app/commands stress ui CLI11::CLI11)
+
+# The assembler embeds kernels, shaders, the HTML reports' parts and the font, each under its path in the source tree.
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} cl/* glsl/* assets/page/*)
+include(cmake/embed.cmake)
+embed_files(core ${embedded} fonts/regular=${CLSCOPE_FONT} fonts/bold=${CLSCOPE_BOLD_FONT})
+
+add_executable(clscope app/main.cpp)
+target_link_libraries(clscope PRIVATE commands)
+
+if(CLSCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,76 @@
+#include <future>
+
+#include "commands/commands.hpp"
+#include "commands/file_run.hpp"
+#include "commands/stage_meter.hpp"
+#include "media/volume_file.hpp"
+#include "scenes/volume/parameters.hpp"
+#include "scenes/volume/slabs.hpp"
+#include "scenes/volume/volume.hpp"
+
+namespace clscope {
+namespace {
+
+void add_time(Seconds& total, const std::function<void()>& work) {
+  const Stopwatch stopwatch;
+  work();
+  total += stopwatch.elapsed();
+}
+
+volume::Slabs slabs_for(const FileRun& run, Extent size) {
+  const int passes = run.settings[volume::kPasses];
+  volume::Slabs slabs(size, passes);
+  if (slabs.layout().bytes() <= volume::Slabs::kAnyDeviceHolds / 2) return slabs;
+  return {size, passes, volume::SlabBlurrer::most_bytes(run.device().info())};
+}
+
+}  // namespace
+
+ExitStatus blur_command(const Options& options) {
+  FileRun run("blur", options, volume::scene(), {volume::kFormat, volume::kPasses, volume::kEdge});
+  VolumeReader reader(options.selection.input, options.selection.raw);
+  const VolumeHeader& header = reader.header();
+  VolumeWriter writer(options.out, header);
+  for (const std::filesystem::path& input : reader.files()) {
+    for (const std::filesystem::path& output : writer.files()) require_distinct(input, output);
+  }
+  if (const std::filesystem::path& data = writer.files().front();
+      exists(data) && !exists(writer.files().back()))
+    throw UsageError("the data of '{}' would replace '{}'; give it another name", options.out, data.string());
+
+  const volume::Slabs slabs = slabs_for(run, header.size);
+  const Layout stored{slabs.layout().size, 1, volume::resolve_scalar(run.settings, true)};
+  std::optional<volume::SlabBlurrer> blurrer;
+  std::future<void> building = std::async(std::launch::async, [&] {
+    run.set_up([&](Device& device) {
+      blurrer.emplace(device, run.variant, stored, run.settings[volume::kPasses],
+                      volume::edge_of(run.settings));
+    });
+  });
+
+  Seconds load{};
+  Seconds blur{};
+  Seconds write{};
+  const volume::SlabStages stages{
+      .read = [&](std::span<float> voxels) { add_time(load, [&] { reader.read(voxels); }); },
+      .blur =
+          [&](const Array& in, Array& out, const Box& kept) {
+            if (building.valid()) building.get();
+            add_time(blur, [&] { blurrer->run(in, out, kept); });
+          },
+      .write = [&](std::span<const float> voxels) { add_time(write, [&] { writer.write(voxels); }); }};
+  {
+    Progress progress;
+    const StageMeter meter("Blurring", [&] { return progress.fraction.load(); });
+    volume::stream_slabs(slabs, header.volumes(), stages, progress);
+    add_time(write, [&] { writer.commit(); });
+  }
+
+  std::string what = to_string(header.size, 3);
+  if (header.volumes() > 1) what += fmt::format(", {} volumes", header.volumes());
+  what += slabs.all().size() > 1 ? fmt::format(", blurred in {} slabs", slabs.all().size()) : ", blurred";
+  run.report(what, blurrer->variant(), load, blur, write);
+  return ExitStatus::kPass;
+}
+
+}  // namespace clscope

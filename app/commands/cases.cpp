@@ -1,0 +1,195 @@
+#include "commands/cases.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "commands/worker_line.hpp"
+#include "core/subprocess.hpp"
+#include "core/text.hpp"
+#include "core/ticker.hpp"
+#include "engine/failure.hpp"
+#include "engine/job_record.hpp"
+#include "engine/judge.hpp"
+#include "engine/surroundings.hpp"
+#include "report/json.hpp"
+#include "report/recording.hpp"
+
+namespace clscope {
+namespace {
+
+/// A command that runs this case alone.
+std::string replay_command(const Suite& suite, const Options& options, const Job& job, const Result& result) {
+  std::vector<std::string> words{"clscope", suite.command == "bench" ? "bench" : "validate", result.scene};
+  const auto add = [&](const char* option, const std::string& value) {
+    if (!value.empty()) words.insert(words.end(), {option, shell_quoted(value)});
+  };
+  add("--variant", result.variant);
+  add("--interop", result.interop);
+  std::vector<std::string> changes = changes_of(job);
+  // With no --set at all, validate would run its whole list of sizes.
+  const Settings::Entry& first = job.settings.entries().front();
+  if (changes.empty()) changes.push_back(fmt::format("{}={}", first.name(), first.text()));
+  for (const std::string& change : changes) add("--set", change);
+  add("--input", job.input);
+  add("--raw", job.raw);
+  add("--size", result.size);
+  add("--frame", std::to_string(result.frame));
+  add("--seed", std::to_string(job.seed));
+  add("--device", options.rig.device);
+  add("--kernel-dir", options.rig.kernel_dir);
+  if (options.fault != Fault::kNone)
+    add("--inject", std::string(kFaultNames.at(static_cast<std::size_t>(options.fault))));
+  return join(words, " ");
+}
+
+/// What is known of a case before it runs.
+Result stub_for(const Suite& suite, const Options& options, const Case& one, const Route& route) {
+  const Job& job = one.job;
+  Result result = result_for(job, options.frame);
+  result.interop = route.name;
+  result.size = to_string(suite.timing.canvas.value_or(one.canvas), 2);
+  result.replay = replay_command(suite, options, job, result);
+  return result;
+}
+
+class Worker {
+ public:
+  Worker(const Suite& suite, const Options& options) : suite_(suite), options_(options) {}
+
+  void run() {
+    const std::set<std::string> own_libraries = loaded_libraries();
+    const Rig& rig = rig_.emplace(options_.rig);
+    std::vector<std::pair<const Case*, const Route*>> runs;
+    Report plan{.command = suite_.command,
+                .system = rig.describe(),
+                .libraries = driver_libraries(own_libraries),
+                .environment = driver_environment()};
+    for (const Case& one : suite_.cases) {
+      for (const Route* route : rig.routes()) {
+        runs.emplace_back(&one, route);
+        // What a shader computes takes no route.
+        if (plan.results.emplace_back(stub_for(suite_, options_, one, *route)).api == kOpenGlApi) break;
+      }
+    }
+    parent_.send(report_line(worker_line::kPlan, plan));
+
+    for (std::size_t number = *options_.worker_from; number < runs.size(); ++number) {
+      // Every hang costs a whole timeout, and one is enough to show that it is caught.
+      const Fault fault = options_.fault == Fault::kHang && number > 0 ? Fault::kNone : options_.fault;
+      Result& result = plan.results[number];
+      try_case(rig, *runs[number].first, *runs[number].second, fault, result);
+      parent_.send(report_line(worker_line::kResult, {.results = {result}}));
+      // A case that was cut short may still have its buffers in OpenCL's hands.
+      if (result.status == Status::kUnsupported && !result.build_options.empty()) last_pipeline_.reset();
+      // The error may have left the driver in any state, so the parent starts a fresh worker.
+      if (result.status == Status::kError) return;
+    }
+  }
+
+  void refuse(const Failure& failure) const { parent_.send(refusal_line(failure)); }
+
+ private:
+  void try_case(const Rig& rig, const Case& one, const Route& route, Fault fault, Result& result) {
+    const auto conclude = [&](Status status, const std::string& reason) {
+      result.status = status;
+      result.reason = reason;
+    };
+    progress_.fraction = 0;
+    try {
+      run_case(rig, one, route, fault, result);
+      const std::string failure = first_failure(result.stages);
+      conclude(failure.empty() ? Status::kPass : Status::kFail, failure);
+    } catch (const Interrupted&) {
+      conclude(Status::kUnsupported,
+               fmt::format("only {:.1f}% of one frame ran within --duration, so nothing could be checked",
+                           100 * progress_.fraction.load()));
+    } catch (const BeyondDevice& error) {
+      conclude(Status::kUnsupported, error.what());
+      result.bad_request = one.is_users;
+    } catch (const UsageError&) {
+      throw;
+    } catch (...) {
+      const Failure failure = current_failure();
+      conclude(failure.status == ExitStatus::kDeviceFailed ? Status::kError : Status::kUnsupported,
+               failure.message);
+      result.bad_request = failure.status == ExitStatus::kUsage && one.is_users;
+    }
+  }
+
+  void run_case(const Rig& rig, const Case& one, const Route& route, Fault fault, Result& result) {
+    Job job = one.job;
+    if (!job.input.empty() && !data_) data_ = load_input(job.input, job.raw, options_.frame);
+    if (!job.input.empty()) job.data = data_;
+    Prepared prepared = prepare(rig.device(), std::move(job));
+    // The last case is held until now, so that this one can take over its input, and with the same settings
+    // its shaders and textures too.
+    if (last_pipeline_ && last_pipeline_->workload().outputs() != prepared.workload->outputs())
+      last_pipeline_.reset();
+    last_pipeline_ = std::make_unique<Pipeline>(rig, route, std::move(prepared), last_pipeline_.get());
+    Pipeline& pipeline = *last_pipeline_;
+    add_resolved(pipeline.prepared(), result);
+    result.replay = replay_command(suite_, options_, one.job, result);
+
+    if (options_.duration) progress_.most_device_ms = 1000 * (options_.duration->count() + 0.5);
+    examine(capture_frame(pipeline, options_.frame, one.canvas, fault, progress_), result);
+    if (suite_.after_checks) suite_.after_checks(pipeline);
+    progress_.most_device_ms = INFINITY;
+    if (first_failure(result.stages).empty()) benchmark(rig, pipeline, suite_.timing, progress_, result);
+  }
+
+  void examine(const Capture& capture, Result& result) {
+    std::vector<Finding> findings = judge_.judge(capture);
+    if (!suite_.recording.empty()) record(capture, findings);
+    result.stages = checks_of(findings);
+    for (const Reading& reading : capture.prepared.workload->readings(capture.computed)) {
+      result.rates[std::string(reading.name)] = reading.value;
+    }
+  }
+
+  void record(const Capture& capture, std::vector<Finding>& findings) {
+    const std::string& folder = suite_.recording;
+    for (auto shot = capture.shots.begin(); auto& [check, errors, numbers] : findings) {
+      throw_if_stopped();
+      if (check.failed()) check.error_map = record_picture(folder, errors.flat_colours());
+      if (check.stage == kKernelStage) check.file = record_numbers(folder, numbers.bytes());
+      if (check.stage != kPixelStage) continue;
+      std::string& file = recorded_pictures_[check.digest];
+      if (file.empty()) file = record_picture(folder, shot->picture);
+      check.file = file;
+      ++shot;
+    }
+  }
+
+  /// Beats only while work moves, so that silence tells the parent of a hang.
+  void beat(const std::stop_token& stop) const {
+    for (std::uint64_t seen = 0; sleep_unless_stopped(stop, Seconds(0.1));) {
+      if (std::exchange(seen, signs_of_life()) == seen) continue;
+      parent_.send(fmt::format("{}{:.0f}", worker_line::kBeat, 100 * progress_.fraction.load()));
+    }
+  }
+
+  const Suite& suite_;
+  const Options& options_;
+  ParentPipe parent_;
+  Progress progress_;
+  std::shared_ptr<const Array> data_;  ///< Read once, so that all cases get the same one from a camera.
+  Judge judge_;
+  std::map<std::string, std::string> recorded_pictures_;  ///< By the digest of their pixels.
+  std::optional<Rig> rig_;
+  std::unique_ptr<Pipeline> last_pipeline_;
+  std::jthread heart_{[this](const std::stop_token& stop) { beat(stop); }};
+};
+
+}  // namespace
+
+ExitStatus work_on(const Suite& suite, const Options& options) {
+  Worker worker(suite, options);
+  try {
+    worker.run();
+  } catch (...) {
+    worker.refuse(current_failure());
+  }
+  return ExitStatus::kPass;
+}
+
+}  // namespace clscope

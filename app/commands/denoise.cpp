@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <deque>
+#include <future>
+
+#include "commands/commands.hpp"
+#include "commands/file_run.hpp"
+#include "commands/stage_meter.hpp"
+#include "media/picture_edit.hpp"
+#include "media/video_file.hpp"
+#include "scenes/nlm/array_denoiser.hpp"
+#include "scenes/nlm/nlm.hpp"
+#include "scenes/nlm/parameters.hpp"
+#include "scenes/nlm/transparency.hpp"
+
+namespace clscope {
+namespace {
+
+/// What checking a picture, or a video's first frame, may cost. Later ones get one spot in each tile.
+constexpr double kFirstCheckSeconds = 0.012;
+
+/// One run of the command.
+class DenoiseRun {
+ public:
+  explicit DenoiseRun(const Options& options)
+      : options_(options),
+        run_("denoise", options, nlm::scene(), {nlm::kSearch, nlm::kPatch, nlm::kSigma, nlm::kStrength}) {}
+
+  void picture() {
+    PictureEdit edit(options_.selection.input, options_.out);
+    std::future<void> building = std::async(std::launch::async, [&] { build(edit.layout(), 1); });
+    Progress loading;
+    std::vector<Array> layers = shown("Loading", loading, [&] { return edit.read(loading); });
+    const Seconds load = run_.since_start.elapsed();
+    shown("Setting up", {}, [&] { building.get(); });
+
+    const Stopwatch denoising;
+    denoise_layers(layers);
+    const Seconds denoise = denoising.elapsed();
+
+    const Stopwatch writing;
+    Progress written;
+    shown("Writing", written, [&] { edit.write(layers, options_.quality, written); });
+    report(edit.layout(), "", load, denoise, writing.elapsed(), edit.notes());
+  }
+
+  void video() {
+    Layout layout;
+    const auto make_filter = [&](const Array& sample) {
+      layout = sample.layout();
+      // One level for the whole video, so that its look does not flicker.
+      const double sigma = nlm::resolve_filter(run_.settings, sample).sigma;
+      build(layout, 3);
+      return VideoFilter{static_cast<int>(lanes_.size()),
+                         [this, sigma](int lane, std::int64_t frame, const Array& in, Array& out) {
+                           run(lanes_[lane], in, out, sigma, frame);
+                         }};
+    };
+    Progress progress;
+    const VideoTimes times = shown("Denoising", progress, [&] {
+      return filter_video(options_.selection.input, options_.out, make_filter,
+                          [&](double fraction) { progress.reach(fraction, 0); });
+    });
+    report(layout, fmt::format(", {} frames", times.frames), times.decode, times.filter, times.encode,
+           times.notes);
+  }
+
+ private:
+  template <class Work>
+  static std::invoke_result_t<Work> shown(const char* stage, const Progress& progress, Work work) {
+    const StageMeter meter(stage, [&] { return progress.fraction.load(); });
+    return work();
+  }
+
+  void build(const Layout& layout, int most_lanes) {
+    run_.set_up([&](Device& device) {
+      // With no bus to cross, a second lane already hides the copies and checks.
+      const int lanes = device.info().shares_memory ? std::min(most_lanes, 2) : most_lanes;
+      const nlm::Filter filter{run_.settings[nlm::kSearch], run_.settings[nlm::kPatch]};
+      for (int lane = 0; lane < lanes; ++lane) lanes_.emplace_back(device, run_.variant, filter, layout);
+    });
+  }
+
+  static void run(nlm::ArrayDenoiser& lane, const Array& in, Array& out, double sigma, std::int64_t number) {
+    lane.run(in, out, sigma, static_cast<std::uint32_t>(number), number == 0 ? kFirstCheckSeconds : 0);
+  }
+
+  /// Pages and inks each get their own estimate of the noise. The first is the one reported.
+  void denoise_layers(std::vector<Array>& layers) {
+    nlm::ArrayDenoiser& lane = lanes_.front();
+    std::atomic<int> done = 0;
+    const StageMeter meter("Denoising",
+                           [&] { return (done + lane.fraction()) / static_cast<double>(layers.size()); });
+    const Settings asked = run_.settings;
+    Array spare(layers.front().layout());
+    for (Array& layer : layers) {
+      nlm::filter_visible(layer, spare, [&](const Array& in, Array& out) {
+        Settings own = asked;
+        run(lane, in, out, nlm::resolve_filter(own, in).sigma, done);
+        if (done == 0) run_.settings = own;
+      });
+      std::swap(layer, spare);
+      ++done;
+    }
+  }
+
+  void report(const Layout& layout, const std::string& frames, Seconds load, Seconds denoise, Seconds write,
+              const std::vector<std::string>& notes) const {
+    for (const std::string& note : notes) fmt::print(stderr, "clscope: note: {}\n", note);
+    run_.report(fmt::format("{}{}, denoised at {} bits", to_string(layout.size, 2), frames,
+                            8 * bytes_of(layout.scalar)),
+                lanes_.front().variant(), load, denoise, write);
+  }
+
+  const Options& options_;
+  FileRun run_;
+  std::deque<nlm::ArrayDenoiser> lanes_;
+};
+
+}  // namespace
+
+ExitStatus denoise_command(const Options& options) {
+  DenoiseRun run(options);
+  if (is_video(options.selection.input)) {
+    run.video();
+  } else {
+    run.picture();
+  }
+  return ExitStatus::kPass;
+}
+
+}  // namespace clscope

@@ -1,0 +1,106 @@
+#include <algorithm>
+
+#include "commands/commands.hpp"
+#include "commands/doctor_worker.hpp"
+#include "commands/worker_line.hpp"
+#include "engine/diagnosis.hpp"
+#include "engine/route_trial.hpp"
+
+namespace clscope {
+namespace {
+
+/// Runs one step in a worker, adds what it finds, and returns why it failed, or nothing.
+std::string examine(DoctorStep step, const Options& options, Examination& found) {
+  Subprocess worker(worker_arguments(options, static_cast<std::size_t>(step)), true);
+  while (const std::optional<std::string> line = worker.read_line(options.timeout)) {
+    if (line->front() == worker_line::kRefusal) {
+      const Error refusal = refusal_in(*line);
+      if (refusal.status() == ExitStatus::kUsage) throw Error(refusal);
+      return refusal.what();
+    }
+    Report told = report_in(*line);
+    if (told.command == "done") return "";
+    if (told.command == "platform") found.platforms.push_back({told.fact("name")});
+    if (told.command == "device") found.platforms.back().devices.push_back(told.system);
+    if (told.command == "unregistered") found.unregistered.push_back(told.fact("name"));
+    if (told.command == "unloadable") found.unloadable.push_back(told.fact("name"));
+    if (told.command == "chosen") found.chosen.merge(told.system);
+  }
+  return "the driver " + worker.fate();
+}
+
+/// Each part is printed as soon as it is known, since the next may take the whole timeout.
+void say(const std::string& text) {
+  fmt::print("{}\n", text);
+  std::fflush(stdout);
+}
+
+void show_opencl(const Examination& found) {
+  say("OpenCL");
+  for (const auto& [name, devices] : found.platforms) {
+    say(fmt::format("  {}{}", name, devices.empty() ? ": no devices" : ""));
+    for (const Facts& device : devices) {
+      say(fmt::format("    {}: {}, {}, driver {}", device.at("index"), device.at("cl_device"),
+                      device.at("type"), device.at("cl_driver")));
+      say(fmt::format("       {} compute units, {} MiB, {} MiB a buffer, {} KiB local, {} work-items a group",
+                      device.at("compute_units"), device.at("memory_mib"),
+                      device.at("largest_allocation_mib"), device.at("local_memory_kib"),
+                      device.at("largest_group")));
+    }
+  }
+  if (found.platforms.empty())
+    say("  " + (found.opencl_trouble.empty() ? "no platforms" : found.opencl_trouble));
+}
+
+void show_opengl(const Examination& found) {
+  const Facts& gl = found.chosen;
+  say("OpenGL\n  " + (gl.empty() ? found.opengl_trouble
+                                 : fmt::format("{}, {}, through {}", gl.at("gl_renderer"),
+                                               gl.at("gl_version"), gl.at("gl_window_system"))));
+}
+
+void try_device(const Options& options, Examination& found) {
+  const bool has_opengl = found.chosen.contains("index");
+  Options own = options;
+  if (has_opengl) own.arguments.insert(own.arguments.end(), {"--device", found.chosen.at("index")});
+  say("Trials on " + (has_opengl ? found.chosen.at("cl_device") : "the device"));
+  const auto show = [](std::string_view name, const std::string& trouble) {
+    say(fmt::format("  {:<10}{}", name, trouble.empty() ? "works" : "fails: " + trouble));
+  };
+  show("a kernel", found.kernel_trouble = examine(DoctorStep::kKernel, own, found));
+  if (!has_opengl || !found.kernel_trouble.empty()) return;
+  for (const Route* route : kAllRoutes) {
+    show(route->name, found.refusals[std::string(route->name)] =
+                          RouteTrial(*route, options.rig.device).refusal(options.timeout));
+  }
+}
+
+}  // namespace
+
+ExitStatus doctor_command(const Options& options) {
+  if (options.worker_from) return examine_for_parent(options);
+  Examination found;
+  found.opencl_trouble = examine(DoctorStep::kOpencl, options, found);
+  show_opencl(found);
+  const std::string trouble = examine(DoctorStep::kOpengl, options, found);
+  // That step lists OpenCL's devices too, once OpenGL has started.
+  if (found.chosen.empty()) found.opengl_trouble = trouble;
+  show_opengl(found);
+  const bool has_device =
+      std::ranges::any_of(found.platforms, [](const auto& platform) { return !platform.devices.empty(); });
+  if (has_device) try_device(options, found);
+
+  for (const auto& [problem, remedy] : diagnose(found)) say(fmt::format("\n{}\n  {}", problem, remedy));
+  const auto route = std::ranges::find_if(kAllRoutes, [&](const Route* one) {
+    const auto refusal = found.refusals.find(std::string(one->name));
+    return refusal != found.refusals.end() && refusal->second.empty();
+  });
+  say(route != kAllRoutes.end() ? fmt::format("\nclscope works here, by the {} route.", (*route)->name)
+                                : "\nclscope cannot show its scenes here.");
+  if (route != kAllRoutes.end()) return ExitStatus::kPass;
+  const bool has_failed =
+      !found.opencl_trouble.empty() || !found.kernel_trouble.empty() || !found.refusals.empty();
+  return has_failed ? ExitStatus::kDeviceFailed : ExitStatus::kNothingRan;
+}
+
+}  // namespace clscope

@@ -1,0 +1,68 @@
+#include "commands/file_run.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace clscope {
+namespace {
+
+std::string opencl_variant(const char* command, const Scene& scene, const std::string& asked) {
+  std::vector<std::string> names{std::string(kAuto)};
+  for (const Variant& variant : scene.variants) {
+    if (variant.api == Variant().api) names.emplace_back(variant.name);
+  }
+  if (std::ranges::count(names, lower_case(asked)) > 0) return lower_case(asked);
+  throw UsageError("unknown variant '{}'; {} takes one of {}", asked, command, join(names));
+}
+
+}  // namespace
+
+void require_distinct(const std::filesystem::path& input, const std::filesystem::path& output) {
+  if (std::error_code absent; std::filesystem::equivalent(input, output, absent))
+    throw UsageError("the output would replace the input '{}'; give it another name", input.string());
+}
+
+FileRun::FileRun(const char* command, const Options& options, const Scene& scene,
+                 const std::vector<Parameter>& parameters)
+    : settings(parameters),
+      variant(opencl_variant(command, scene, options.selection.variant)),
+      command_(command),
+      out_(options.out) {
+  require_distinct(options.selection.input, out_);
+  for (const std::string& text : options.selection.assignments) {
+    const Assignment assignment = parse_assignment(text);
+    settings.set(assignment.name, assignment.value);
+  }
+  const RigChoice& choice = options.rig;
+  const Sources sources = choice.sources();
+  device_ = std::async(std::launch::async, [this, name = choice.device, sources] {
+    const Stopwatch stopwatch;
+    auto device = std::make_unique<Device>(choose_device(list_devices(), name, {}), sources);
+    set_up_ = stopwatch.elapsed();
+    return device;
+  });
+}
+
+Device& FileRun::device() const { return *device_.get(); }
+
+void FileRun::set_up(const std::function<void(Device&)>& work) {
+  Device& started = device();
+  const Stopwatch stopwatch;
+  work(started);
+  set_up_ += stopwatch.elapsed();
+}
+
+void FileRun::report(const std::string& what, std::string_view variant_used, Seconds load, Seconds work,
+                     Seconds write) const {
+  const auto setting = [](const Settings::Entry& entry) {
+    return fmt::format("{}={}", entry.name(), entry.text());
+  };
+  fmt::print("{}: {} by {} on {}\n{}\n", out_, what, variant_used, device().info().name,
+             list_names(settings.entries(), setting));
+  fmt::print(
+      "set-up {:.3f} s, load {:.3f} s, {} {:.3f} s, write {:.3f} s; {:.3f} s in all, as some overlap\n",
+      set_up_.count(), load.count(), command_, work.count(), write.count(), since_start.elapsed().count());
+}
+
+}  // namespace clscope

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/clock.hpp"
+#include "core/error.hpp"
+#include "engine/fault.hpp"
+#include "engine/rig.hpp"
+#include "engine/selection.hpp"
+#include "stress/memory_load.hpp"
+
+namespace clscope {
+
+/// How long `stress` runs unless told.
+constexpr Seconds kUsualStress{600};
+
+/// The parsed command line. Each command reads the part that it accepts.
+struct Options {
+  Selection selection;
+  RigChoice rig;
+  Extent size{1280, 720};
+  std::int64_t frame = 0;
+  std::optional<int> frames;
+  std::optional<Seconds> duration;
+  Seconds timeout{30};
+  Fault fault = Fault::kNone;
+  bool quick = false;
+  bool vsync = true;
+  bool verify = false;
+  bool markdown = false;
+  bool window = false;
+  bool stop_on_error = false;
+  std::optional<double> max_temperature;
+  std::optional<MemoryAmount> memory;
+  int quality = 95;
+  std::string out;
+  std::string json;
+  std::string csv;
+  std::string junit;
+  std::string html;
+  std::string baseline;
+  std::vector<std::string> reports;  ///< To be read.
+
+  std::vector<std::string> arguments;  ///< As typed, for starting a worker.
+  std::optional<int> worker_from;      ///< In a worker, which part is its own.
+};
+
+/// Parses the arguments after the program's name and runs the command. Throws on bad usage.
+ExitStatus run_command_line(std::vector<std::string> arguments);
+
+}  // namespace clscope

@@ -1,0 +1,29 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "commands/commands.hpp"
+#include "commands/report_files.hpp"
+#include "report/matrix_formats.hpp"
+#include "report/recording.hpp"
+
+namespace clscope {
+
+ExitStatus report_command(const Options& options) {
+  require_report_paths(options, options.reports);
+  std::vector<NamedReport> reports;
+  for (const std::string& path : options.reports) {
+    const Report report = Recording(path).report();
+    if (report.command != "bench")
+      throw UsageError("'{}' is not from bench; make one with `clscope bench --json FILE`", path);
+    if (report.results.empty()) throw UsageError("'{}' has no results", path);
+    if (std::ranges::count(options.reports, path) > 1) throw UsageError("'{}' is named twice", path);
+    const auto stem_of = [](const std::string& file) { return std::filesystem::path(file).stem().string(); };
+    const bool is_unique = std::ranges::count(options.reports, stem_of(path), stem_of) == 1;
+    reports.push_back({is_unique ? stem_of(path) : path, report});
+  }
+  write_reports(format_text(reports, table_takes_colour(options)),
+                {{options.html, [&] { return format_html(reports); }}});
+  return ExitStatus::kPass;
+}
+
+}  // namespace clscope

@@ -1,0 +1,64 @@
+#include <algorithm>
+
+#include "commands/cases.hpp"
+#include "commands/commands.hpp"
+#include "commands/supervisor.hpp"
+#include "report/recording.hpp"
+
+namespace clscope {
+namespace {
+
+void lighten(Case& one) {
+  const auto variant = std::ranges::find(one.job.scene->variants, one.job.variant, &Variant::name);
+  if (variant == one.job.scene->variants.end() || variant->lighter_to_validate.empty()) return;
+  one.job.settings.apply(variant->lighter_to_validate);
+  one.canvas = kSmallCanvas;
+}
+
+std::vector<Case> cases_for(const Scene& scene, const Options& options) {
+  const Selection& selection = options.selection;
+  std::vector<Case> cases;
+  const auto add = [&](std::string_view base, Extent canvas, bool is_users) {
+    for (Job& job : expand_scene(scene, selection, base)) {
+      // The user's settings can make two of the scene's cases the same.
+      const auto is_twin = [&](const Case& other) {
+        return other.job.variant == job.variant && other.job.settings == job.settings &&
+               other.job.look == job.look;
+      };
+      if (std::ranges::none_of(cases, is_twin)) cases.push_back({std::move(job), canvas, is_users});
+    }
+  };
+  const bool chose_settings = !selection.assignments.empty() || selection.has_input_for(scene);
+  const auto add_full_size = [&](std::string_view base, Extent canvas) {
+    const std::size_t first = cases.size();
+    add(base, canvas, chose_settings);
+    if (!chose_settings) std::ranges::for_each(std::span(cases).subspan(first), lighten);
+  };
+  if (!options.quick) add_full_size("", options.size);
+  if (!options.quick && chose_settings) return cases;
+  for (const std::string_view base : scene.awkward_cases) add(base, kSmallCanvas, chose_settings);
+  if (options.quick) return cases;
+  for (const std::string_view base : scene.large_cases) add_full_size(base, kSmallCanvas);
+  return cases;
+}
+
+}  // namespace
+
+ExitStatus validate_command(const Options& options) {
+  Suite suite{.command = "validate", .timing = {{.usual = Seconds(0.01)}}, .recording = options.out};
+  for (const Scene* scene : scenes_of(options.selection)) {
+    std::ranges::move(cases_for(*scene, options), std::back_inserter(suite.cases));
+  }
+  if (options.worker_from) return work_on(suite, options);
+  if (options.out.empty()) return publish(supervise(suite.command, options), options);
+
+  RecordingFolder folder(options.out, {options.json, options.csv, options.junit});
+  const Report report = supervise(suite.command, options);
+  if (stop_requested() && folder.has_report()) {
+    return publish(report, options, fmt::format("The earlier recording in {} is kept\n", options.out));
+  }
+  folder.commit(report);
+  return publish(report, options, fmt::format("The recording is in {}\n", options.out));
+}
+
+}  // namespace clscope

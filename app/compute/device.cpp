@@ -1,0 +1,107 @@
+#include "compute/device.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace clscope {
+namespace {
+
+cl::Context create_context(const cl::Device& device, std::vector<cl_context_properties> properties) {
+  const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
+  properties.insert(properties.end(),
+                    {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform()), 0});
+  return {device, properties.data()};
+}
+
+std::size_t mebibytes(std::size_t bytes) { return (bytes + (1 << 20) - 1) >> 20; }
+
+}  // namespace
+
+Device::Device(DeviceInfo info, Sources sources, std::vector<cl_context_properties> properties)
+    : info_(std::move(info)),
+      sources_(std::move(sources)),
+      context_(create_context(info_.handle, std::move(properties))),
+      queue_(context_, info_.handle, CL_QUEUE_PROFILING_ENABLE) {}
+
+Kernel Device::kernel(std::string_view file, const char* name, const Defines& defines) {
+  std::string options =
+      fmt::format("-cl-std=CL1.2 -DNVIDIA_CAPABILITY={}{}", info_.nvidia_capability, as_options(defines));
+  if (const auto most = defines.find("MOST_REGISTERS"); info_.is_nvidia && most != defines.end()) {
+    options += fmt::format(" -cl-nv-maxrregcount={}", most->second);
+  }
+
+  const std::scoped_lock lock(mutex_);
+  const std::string key = fmt::format("{} {}", file, options);
+  if (!programs_.contains(key)) {
+    const cl::Program program(context_, sources_.load(file));
+    try {
+      program.build(info_.handle, options.c_str());
+    } catch (const cl::BuildError&) {
+      throw DeviceError("{} did not build:\n{}", file,
+                        trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(info_.handle)));
+    }
+    programs_.emplace(key, program);
+  }
+  const cl::Kernel kernel(programs_.at(key), name);
+  return {kernel, key, static_cast<int>(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(info_.handle))};
+}
+
+void Device::require_room(const std::vector<std::size_t>& sizes) const {
+  for (const std::size_t bytes : sizes) {
+    if (bytes > info_.largest_allocation) {
+      throw BeyondDevice("this size needs a buffer of {} MiB, but {} allows at most {} MiB", mebibytes(bytes),
+                         info_.name, mebibytes(info_.largest_allocation));
+    }
+  }
+  if (const std::size_t total = std::reduce(sizes.begin(), sizes.end()); total > info_.memory) {
+    throw BeyondDevice("this size needs {} MiB, but {} has {} MiB", mebibytes(total), info_.name,
+                       mebibytes(info_.memory));
+  }
+}
+
+cl::Buffer Device::allocate(std::size_t bytes) const {
+  require_room({bytes});
+  return {context_, CL_MEM_READ_WRITE, bytes};
+}
+
+Array Device::download(const cl::Buffer& buffer, const Layout& layout) const {
+  Array array(layout);
+  queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, layout.bytes(), array.as().data());
+  return array;
+}
+
+void Device::fill(const cl::Buffer& buffer, cl_uchar byte) const {
+  queue_.enqueueFillBuffer(buffer, byte, 0, buffer.getInfo<CL_MEM_SIZE>());
+}
+
+std::shared_ptr<const Input> Device::input(const std::string& key, const std::function<Array()>& make) {
+  return find_or_upload(key, [&] { return std::make_shared<const Array>(make()); });
+}
+
+std::shared_ptr<const Input> Device::input(const std::shared_ptr<const Array>& array) {
+  // The input keeps the array alive, so no other array can take its address meanwhile.
+  return find_or_upload(fmt::format("{}", fmt::ptr(array.get())), [&] { return array; });
+}
+
+std::shared_ptr<const Input> Device::find_or_upload(
+    const std::string& key, const std::function<std::shared_ptr<const Array>()>& make) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(inputs_, [](const auto& entry) { return entry.second.expired(); });
+  if (auto held = inputs_[key].lock()) return held;
+
+  const std::shared_ptr<const Array> host = make();
+  const auto bytes = host->as();
+  require_room({bytes.size()});
+  const cl_mem_flags source = info_.is_cpu ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
+  const cl::Buffer buffer(context_, CL_MEM_READ_ONLY | source, bytes.size(),
+                          const_cast<std::byte*>(bytes.data()));
+  auto input = std::make_shared<const Input>(Input{host, buffer});
+  inputs_[key] = input;
+  return input;
+}
+
+}  // namespace clscope

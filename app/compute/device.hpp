@@ -1,0 +1,69 @@
+#pragma once
+
+#include <CL/opencl.hpp>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "compute/device_list.hpp"
+#include "compute/kernel.hpp"
+#include "core/array.hpp"
+#include "core/sources.hpp"
+
+namespace clscope {
+
+/// Repeated, this byte is a NaN in every float format.
+constexpr cl_uchar kPoison = 0xFF;
+
+/// Data that kernels only read, held on the host for references and on the device for kernels.
+struct Input {
+  std::shared_ptr<const Array> host;
+  cl::Buffer buffer;
+};
+
+/// An open OpenCL device: its context, its one in-order queue, and the programs built for it.
+/// Any thread may call it.
+class Device {
+ public:
+  /// `properties` are added to the context's, as pairs with no terminator.
+  explicit Device(DeviceInfo info, Sources sources = {}, std::vector<cl_context_properties> properties = {});
+
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+  [[nodiscard]] const cl::Context& context() const { return context_; }
+  [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
+
+  /// The kernel `name` of a file such as "cl/nlm/tuned.cl". Besides `defines`, NVIDIA_CAPABILITY is defined
+  /// as DeviceInfo::nvidia_capability, and NVIDIA's compiler keeps to MOST_REGISTERS. Throws DeviceError with
+  /// the compiler's log.
+  Kernel kernel(std::string_view file, const char* name, const Defines& defines = {});
+
+  /// Throws BeyondDevice unless the device can hold buffers of all these sizes at once.
+  void require_room(const std::vector<std::size_t>& sizes) const;
+  [[nodiscard]] cl::Buffer allocate(std::size_t bytes) const;
+  [[nodiscard]] Array download(const cl::Buffer& buffer, const Layout& layout) const;
+  /// Sets every byte of the buffer.
+  void fill(const cl::Buffer& buffer, cl_uchar byte) const;
+
+  /// The input called `key`. `make` runs only if nothing else holds that input, so a workload that replaces
+  /// another gets its data at once.
+  std::shared_ptr<const Input> input(const std::string& key, const std::function<Array()>& make);
+  /// The same for an array that exists already.
+  std::shared_ptr<const Input> input(const std::shared_ptr<const Array>& array);
+
+ private:
+  std::shared_ptr<const Input> find_or_upload(const std::string& key,
+                                              const std::function<std::shared_ptr<const Array>()>& make);
+
+  DeviceInfo info_;
+  Sources sources_;
+  cl::Context context_;
+  cl::CommandQueue queue_;
+  std::mutex mutex_;
+  std::map<std::string, cl::Program> programs_;
+  std::map<std::string, std::weak_ptr<const Input>> inputs_;
+};
+
+}  // namespace clscope

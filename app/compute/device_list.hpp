@@ -1,0 +1,57 @@
+#pragma once
+
+#include <CL/opencl.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/extent.hpp"
+
+namespace clscope {
+
+struct DeviceInfo {
+  cl::Device handle;
+  int index = 0;  ///< What --device takes.
+  std::string name;
+  std::string vendor;
+  std::string platform;
+  std::string driver;
+  std::string version;
+  std::string uuid;         ///< 16 bytes, or empty if the driver has none.
+  std::string pci_address;  ///< "0000:03:00.0", or empty.
+  bool is_gpu = false;
+  bool is_cpu = false;
+  bool is_nvidia = false;      ///< NVIDIA's own driver, which accepts inline PTX.
+  int nvidia_capability = 0;   ///< 90 for compute capability 9.0; 0 on other drivers.
+  bool shares_memory = false;  ///< Its buffers live in host memory.
+  int compute_units = 0;
+  std::size_t memory = 0;
+  std::size_t largest_allocation = 0;
+  std::size_t local_memory = 0;
+  Extent largest_group_sides;
+  int largest_group = 0;
+};
+
+std::vector<cl::Platform> list_platforms();
+
+/// Every device of every platform. Throws Unsupported, saying what to install, if there are none.
+std::vector<DeviceInfo> list_devices();
+
+/// What OpenGL says about the device that it draws with.
+struct Renderer {
+  std::string name;
+  std::string uuid;
+};
+
+/// Whether the device is the GPU that draws, as far as their UUIDs or names tell.
+bool is_behind(const DeviceInfo& device, const Renderer& renderer);
+
+/// The device that `choice` names by index or by part of its name or platform. With no choice it is the
+/// device behind `renderer`, else the best GPU, else a CPU. Throws UsageError if nothing matches.
+DeviceInfo choose_device(const std::vector<DeviceInfo>& devices, std::string_view choice,
+                         const Renderer& renderer);
+
+/// An OpenCL failure in words: "clCreateBuffer failed with CL_OUT_OF_RESOURCES (-5)".
+std::string describe(const cl::Error& error);
+
+}  // namespace clscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <CL/opencl.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/extent.hpp"
+
+namespace clscope {
+
+/// A compiled kernel. Copies share what the launcher has learnt about its speed.
+struct Kernel {
+  /// How a kernel's recent launches went, in units of work-items times Launch::weight.
+  struct Pace {
+    double ms_per_unit = 0;
+    double largest_launch = 0;
+  };
+
+  cl::Kernel handle;
+  std::string origin;     ///< Its file and build options.
+  int largest_group = 0;  ///< The most work-items that one of its work-groups can have.
+  std::shared_ptr<Pace> pace = std::make_shared<Pace>();
+};
+
+using Argument = std::variant<cl::Buffer, cl::Image2D, cl_int, cl_uint, cl_float>;
+
+/// One kernel over one range. The launcher may split it into boxes of whole work-groups, so the kernel must
+/// find its place with get_global_id alone, never get_group_id, get_num_groups or get_global_size.
+struct Launch {
+  Kernel kernel;
+  std::vector<Argument> arguments;
+  Extent items;                 ///< Rounded up to whole work-groups, so the kernel checks its bounds.
+  std::optional<Extent> group;  ///< With none, the driver chooses.
+  double weight = 1;            ///< The cost of an item, if it differs between launches of this kernel.
+  Index origin;                 ///< The global ID of the first item.
+};
+
+}  // namespace clscope

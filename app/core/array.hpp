@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "core/extent.hpp"
+#include "core/survey.hpp"
+
+namespace clscope {
+
+/// How one number is stored. kU8 and kU16 count in levels, from 0 to white_of them.
+enum class Scalar { kU8, kU16, kF16, kF32 };
+
+constexpr int white_of(Scalar scalar) {
+  return scalar == Scalar::kU8 ? 255 : scalar == Scalar::kU16 ? 65535 : 1;
+}
+
+constexpr std::size_t bytes_of(Scalar scalar) {
+  return scalar == Scalar::kU8 ? 1 : scalar == Scalar::kF32 ? 4 : 2;
+}
+
+/// The distance between neighbouring numbers of this type near `value`.
+double ulp(Scalar scalar, double value);
+
+/// A tightly packed array: channels vary fastest, then x, y and z. Pictures have their top row first.
+struct Layout {
+  Extent size;
+  int channels = 1;
+  Scalar scalar = Scalar::kF32;
+
+  [[nodiscard]] constexpr std::size_t numbers() const { return size.count() * channels; }
+  [[nodiscard]] constexpr std::size_t bytes() const { return numbers() * bytes_of(scalar); }
+  /// How many numbers lie before the element at `index`.
+  [[nodiscard]] constexpr std::size_t offset(Index index) const {
+    return ((static_cast<std::size_t>(index.z) * size.y + index.y) * size.x + index.x) * channels;
+  }
+  bool operator==(const Layout&) const = default;
+};
+
+constexpr Layout picture_layout(Extent size, Scalar scalar = Scalar::kU8) { return {size, 4, scalar}; }
+
+/// Page-aligned host memory with a layout. It starts as zeros.
+class Array {
+ public:
+  explicit Array(const Layout& layout);
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] Extent size() const { return layout_.size; }
+
+  template <class T = std::byte>
+  [[nodiscard]] std::span<T> as() {
+    return {static_cast<T*>(memory_.get()), layout_.bytes() / sizeof(T)};
+  }
+  template <class T = std::byte>
+  [[nodiscard]] std::span<const T> as() const {
+    return {static_cast<const T*>(memory_.get()), layout_.bytes() / sizeof(T)};
+  }
+
+  /// Converts consecutive numbers, from the first channel of the element at `start`, to float64.
+  void read(Index start, std::span<double> numbers) const;
+  /// One number, counted from the start of the array.
+  [[nodiscard]] double number(std::size_t position) const;
+  /// Stores consecutive numbers there, rounded to the nearest and for levels clamped.
+  void write(Index start, std::span<const float> numbers);
+
+  Survey survey;  ///< If it is a volume.
+
+ private:
+  void read_from(std::size_t first, std::span<double> numbers) const;
+
+  struct Unmap {
+    std::size_t bytes;
+    void operator()(void* memory) const;
+  };
+
+  Layout layout_;
+  std::unique_ptr<void, Unmap> memory_;
+};
+
+}  // namespace clscope

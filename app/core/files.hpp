@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace clscope {
+
+/// The whole file. Throws UsageError if it cannot be read or is longer than `limit` bytes.
+std::string read_file(const std::filesystem::path& path, std::size_t limit);
+
+/// Writes under a temporary name and then renames, so that a failure leaves any old file as it was.
+/// Devices and pipes, such as /dev/stdout, are written in place. Throws UsageError.
+void write_file(const std::filesystem::path& path, std::string_view contents);
+
+/// Where a write to `path` ends up, after any symbolic links. Throws UsageError.
+std::filesystem::path destination_of(const std::filesystem::path& path);
+
+/// Throws the UsageError that write_file would, so that long work can be refused before it starts.
+void require_writable(const std::filesystem::path& path);
+
+/// How the name of every TemporaryFolder starts.
+constexpr std::string_view kTemporaryPrefix = ".clscope-";
+
+/// A new, empty folder that is removed with its contents when this object goes.
+class TemporaryFolder {
+ public:
+  explicit TemporaryFolder(const std::filesystem::path& parent = std::filesystem::temp_directory_path());
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// A temporary name for an output, beside it. Any older file stays as it is until commit().
+class StagedFile {
+ public:
+  explicit StagedFile(const std::filesystem::path& output);
+
+  [[nodiscard]] std::filesystem::path path() const { return folder_.path() / "part"; }
+  /// Gives the file the output's name, and the permissions of any file that it replaces.
+  void commit() const;
+
+ private:
+  std::filesystem::path destination_;
+  TemporaryFolder folder_;
+};
+
+}  // namespace clscope

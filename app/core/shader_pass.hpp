@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/extent.hpp"
+#include "core/sources.hpp"
+
+namespace clscope {
+
+/// As a place: an array like the last output, which only the passes see.
+constexpr std::size_t kScratch = SIZE_MAX;
+
+/// Work that OpenGL does in a kernel's place: a fragment shader, run for each texel of a 2D texture, or a
+/// compute shader. It may be run in parts, and a part twice, so it never reads its target, and finds its
+/// place with gl_FragCoord or glsl/compute.glsl alone.
+struct ShaderPass {
+  /// What a compute shader has besides.
+  struct Dispatch {
+    Extent groups;
+    int shared_bytes = 0;
+  };
+
+  std::string file;
+  Defines defines;
+  std::map<std::string, double> uniforms;
+  // Places among the arrays that the view gets. Source n is at texture unit n, or storage buffer binding n.
+  // A compute shader's target is at image unit 0, or the storage buffer binding after the sources.
+  std::vector<std::size_t> sources;
+  std::size_t target = 0;
+  std::optional<Dispatch> dispatch;
+};
+
+}  // namespace clscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <atomic>
+#include <cmath>
+#include <cstdint>
+
+#include "core/clock.hpp"
+#include "core/error.hpp"
+
+namespace clscope {
+
+/// Makes Ctrl+C and SIGTERM call request_stop(). If the process is still there 1.5 s after a stop was
+/// requested, because it is inside a driver call that cannot be cancelled, it ends with `status`.
+/// Call it before any other thread starts.
+void handle_stop_signals(ExitStatus status);
+
+/// Changes that status.
+void set_status_when_stuck(ExitStatus status);
+
+/// Asks all work in the process to end.
+void request_stop();
+/// Requests a stop when `wait` has passed.
+void request_stop_after(Seconds wait);
+bool stop_requested();
+/// Throws Interrupted once a stop has been requested. All long work calls it often.
+void throw_if_stopped();
+/// How often throw_if_stopped has been called. While this stands still, the process is stuck.
+std::uint64_t signs_of_life();
+
+/// Lets one thread watch and cancel a piece of work on another.
+struct Progress {
+  std::atomic<float> fraction = 0;
+  std::atomic<bool> cancelled = false;
+  double most_device_ms = INFINITY;  ///< One run of launches is cancelled when it has used this much.
+
+  /// Records how far the work is. Throws Interrupted if it should end.
+  void reach(double done, double device_ms);
+};
+
+}  // namespace clscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/clock.hpp"
+
+namespace clscope {
+
+/// This program started again, to do something that a driver might not survive. The child answers in lines,
+/// through ParentPipe. It is killed when this object goes.
+class Subprocess {
+ public:
+  /// With `silent`, whatever the child or its drivers print is dropped; else it goes to standard error.
+  Subprocess(std::vector<std::string> arguments, bool silent);
+  ~Subprocess();
+  Subprocess(const Subprocess&) = delete;
+  Subprocess& operator=(const Subprocess&) = delete;
+
+  /// The next line, or nothing if the child ended or was silent for `patience`. Throws Interrupted.
+  std::optional<std::string> read_line(Seconds patience);
+  /// Why read_line gave nothing: "crashed (Segmentation fault)", "ended with status 2" or "hung for 20 s".
+  [[nodiscard]] const std::string& fate() const { return fate_; }
+
+ private:
+  void reap();
+
+  pid_t pid_ = 0;
+  int pipe_ = -1;
+  std::string unread_;
+  std::string fate_;
+};
+
+/// The child's end. It also makes the child die with its parent, and leave no core file.
+class ParentPipe {
+ public:
+  ParentPipe();
+  /// Any thread may call it.
+  void send(std::string_view line) const;
+
+ private:
+  int pipe_;
+};
+
+}  // namespace clscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/array.hpp"
+
+namespace clscope {
+
+/// How a scene's data is drawn. Each kind takes these arrays, in this order.
+enum class ViewKind {
+  kMesh,     ///< A grid in a vertex buffer: three floats of position, then three of normal.
+  kPicture,  ///< Before and after, as RGBA8 2D textures.
+  kVolume,   ///< Before and after, as one-channel 3D textures.
+};
+
+/// What an array is to OpenGL.
+enum class Use { kHidden, kVertices, kTexture2d, kTexture3d };
+
+/// An array that a scene's kernels fill.
+struct Output {
+  std::string_view name;
+  Layout layout;
+  Use use = Use::kHidden;
+  bool is_shaded = false;  ///< Filled by shader passes instead. Such outputs come last.
+  bool operator==(const Output&) const = default;
+};
+
+}  // namespace clscope

@@ -1,0 +1,92 @@
+#include "engine/capture.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "graphics/framebuffer.hpp"
+
+namespace clscope {
+namespace {
+
+/// Repeated, this is an ordinary number in every format, which no driver may alter on the way to OpenGL.
+constexpr cl_uchar kStamp = 0x5A;
+
+/// Adds the outputs that are shaded, or else those that the route carried, as OpenGL holds them.
+std::vector<Array> read_from_opengl(const Pipeline& pipeline, bool shaded, std::vector<Array> arrays = {}) {
+  std::size_t place = pipeline.workload().shown_inputs().size();
+  for (const Output& output : pipeline.workload().outputs()) {
+    if (output.use == Use::kHidden) continue;
+    if (output.is_shaded == shaded) arrays.push_back(pipeline.shown()[place]->download());
+    ++place;
+  }
+  return arrays;
+}
+
+/// Without a stamp first, OpenGL might hold the right bytes from an earlier frame.
+bool send_stamp(Pipeline& pipeline) {
+  for (const cl::Buffer& target : pipeline.begin({0}).front()) pipeline.device().fill(target, kStamp);
+  pipeline.end();
+  pipeline.show_next();
+  pipeline.discard();
+  return std::ranges::all_of(read_from_opengl(pipeline, false), holds_stamp);
+}
+
+std::vector<Array> run_batch_ending_in(std::int64_t frame, int count, Pipeline& pipeline,
+                                       Progress& progress) {
+  std::vector<std::int64_t> frames(count);
+  std::iota(frames.rbegin(), frames.rend(), frame);
+  pipeline.begin(frames);
+  std::vector<Array> computed = pipeline.compute_and_read(progress);
+  pipeline.end();
+  return computed;
+}
+
+}  // namespace
+
+bool holds_stamp(const Array& array) {
+  const auto bytes = array.as<cl_uchar>();
+  return bytes[0] == kStamp && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0;
+}
+
+std::vector<Array> with_shaded(const Pipeline& pipeline, std::vector<Array> computed) {
+  return read_from_opengl(pipeline, true, std::move(computed));
+}
+
+Capture capture_shown(const Pipeline& pipeline, std::vector<Array> computed) {
+  return {pipeline.prepared(), pipeline.shown_frame(), std::move(computed),
+          read_from_opengl(pipeline, false)};
+}
+
+Array draw_exactly(const Pipeline& pipeline, const Settings& look, Extent canvas) {
+  const Framebuffer framebuffer(canvas);
+  framebuffer.bind();
+  pipeline.draw(look, {canvas, Detail::kExact});
+  return framebuffer.read();
+}
+
+Capture capture_frame(Pipeline& pipeline, std::int64_t frame, Extent canvas, Fault fault,
+                      Progress& progress) {
+  const bool stamp_arrived = send_stamp(pipeline);
+  pipeline.inject(fault);
+  std::vector<Array> computed = run_batch_ending_in(frame, 1, pipeline, progress);
+  // Again at the end of a batch as long as the window's would be, so that batching is checked too.
+  if (const int count = pipeline.batch_size(); count > 1)
+    computed = run_batch_ending_in(frame, count, pipeline, progress);
+  while (pipeline.has_next()) pipeline.show_whole(progress);
+
+  Capture capture = capture_shown(pipeline, with_shaded(pipeline, std::move(computed)));
+  capture.stamp_arrived = stamp_arrived;
+  for (const std::string_view changes : view_type(pipeline.job().scene->view).checked_looks) {
+    throw_if_stopped();
+    Settings look = pipeline.job().look;
+    look.apply(changes);
+    // The user's own look can make two of these the same.
+    if (std::ranges::count(capture.shots, look, &Shot::look) > 0) continue;
+    capture.shots.push_back(
+        {std::string(changes.empty() ? kOwnLook : changes), look, draw_exactly(pipeline, look, canvas)});
+  }
+  return capture;
+}
+
+}  // namespace clscope

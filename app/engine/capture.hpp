@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/pipeline.hpp"
+
+namespace clscope {
+
+/// A picture that a view drew to be checked.
+struct Shot {
+  std::string subject;
+  Settings look;
+  Array picture;
+};
+
+/// One frame as it was after each stage, in host memory. It no longer needs the drivers.
+struct Capture {
+  Prepared prepared;
+  std::int64_t frame = 0;
+  std::vector<Array> computed;   ///< Each output, read through the API that computed it.
+  std::vector<Array> in_opengl;  ///< Each that the route carried, read through OpenGL.
+  bool stamp_arrived = true;     ///< Whether a stamp sent just before the frame reached OpenGL.
+  std::vector<Shot> shots;
+};
+
+/// Whether every byte is the stamp's.
+bool holds_stamp(const Array& array);
+
+/// Adds the shaded outputs of the frame shown to those that OpenCL computed.
+std::vector<Array> with_shaded(const Pipeline& pipeline, std::vector<Array> computed);
+
+/// Adds to all the outputs what OpenGL holds of the frame that the pipeline shows.
+Capture capture_shown(const Pipeline& pipeline, std::vector<Array> computed);
+
+/// Draws the frame shown, the way that its painter expects.
+Array draw_exactly(const Pipeline& pipeline, const Settings& look, Extent canvas);
+
+/// Stamps OpenGL's copy, runs one frame into poisoned outputs, and draws each of the view's checked looks.
+/// The frame is left shown.
+Capture capture_frame(Pipeline& pipeline, std::int64_t frame, Extent canvas, Fault fault, Progress& progress);
+
+}  // namespace clscope

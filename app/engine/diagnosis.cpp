@@ -1,0 +1,121 @@
+#include "engine/diagnosis.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/text.hpp"
+
+namespace clscope {
+namespace {
+
+class Doctor {
+ public:
+  explicit Doctor(const Examination& found) : found_(found) {}
+
+  std::vector<Advice> run() {
+    advise_on_opencl();
+    advise_on_opengl();
+    if (!found_.kernel_trouble.empty()) {
+      add("The device could not run a small kernel: " + found_.kernel_trouble,
+          "Look in `dmesg` for a GPU reset, reinstall the driver, or pick another device with --device.");
+    }
+    if (!chosen("cl_device").empty()) advise_on_device();
+    return advice_;
+  }
+
+ private:
+  void add(std::string problem, std::string remedy) {
+    advice_.push_back({std::move(problem), std::move(remedy)});
+  }
+  [[nodiscard]] std::string chosen(const std::string& name) const {
+    return found_.chosen.contains(name) ? found_.chosen.at(name) : "";
+  }
+  [[nodiscard]] bool works(const std::string& route) const {
+    return found_.refusals.contains(route) && found_.refusals.at(route).empty();
+  }
+
+  void advise_on_opencl() {
+    const bool has_device =
+        std::ranges::any_of(found_.platforms, [](const auto& platform) { return !platform.devices.empty(); });
+    if (!found_.opencl_trouble.empty()) {
+      add("Listing OpenCL's devices failed: " + found_.opencl_trouble,
+          "One driver is at fault. Set OCL_ICD_VENDORS to each file in /etc/OpenCL/vendors in turn to find "
+          "it.");
+    } else if (!has_device) {
+      add("No OpenCL driver offers a device; other programs call this error -1001.",
+          "Install nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd for a GPU, or pocl-opencl-icd for "
+          "the CPU.");
+    }
+    for (const std::string& library : found_.unregistered) {
+      add(fmt::format("{} is installed, but no .icd file names it, so OpenCL does not see it.", library),
+          fmt::format("Unset OCL_ICD_VENDORS if it is set, or register the driver:\n  echo {} | sudo tee "
+                      "/etc/OpenCL/vendors/{}.icd",
+                      library, std::filesystem::path(library).stem().stem().string()));
+    }
+    for (const std::string& cause : found_.unloadable) {
+      add("An .icd file names a library that does not load: " + cause,
+          "Reinstall that driver, or remove the file.");
+    }
+    for (const auto& [name, devices] : found_.platforms) {
+      if (!devices.empty() || !contains_ignoring_case(name, "rusticl")) continue;
+      add("Rusticl is installed but not enabled.",
+          "To use it, set RUSTICL_ENABLE to your Mesa driver: radeonsi, iris, nouveau or llvmpipe.");
+    }
+  }
+
+  void advise_on_opengl() {
+    if (!found_.opengl_trouble.empty()) {
+      return add("OpenGL does not start: " + found_.opengl_trouble,
+                 "stress and denoise work without it; the other commands need it.");
+    }
+    constexpr const char* kOffload =
+        "On a laptop with two GPUs, set DRI_PRIME=1, or for NVIDIA __NV_PRIME_RENDER_OFFLOAD=1 "
+        "__GLX_VENDOR_LIBRARY_NAME=nvidia.";
+    if (chosen("gl_software") == "yes") {
+      add(fmt::format("OpenGL draws in software, with {}, so frames are slow.", chosen("gl_renderer")),
+          "If this machine has a GPU, install its OpenGL driver, unset LIBGL_ALWAYS_SOFTWARE, and check that "
+          "you may open /dev/dri/renderD*.");
+    } else if (chosen("same_gpu") == "no") {
+      add(fmt::format("OpenGL runs on {} and OpenCL on {}, so every frame is copied between them.",
+                      chosen("gl_renderer"), chosen("cl_device")),
+          fmt::format("{} Or install the OpenCL driver of the GPU that draws.", kOffload));
+    }
+  }
+
+  void advise_on_device() {
+    constexpr int kLargestDefaultMib = 512;
+    if (parse_number<int>(chosen("largest_allocation_mib")).value_or(kLargestDefaultMib) <
+        kLargestDefaultMib) {
+      add(fmt::format("The device allows {} MiB in one buffer, and a 512³ float volume takes {}.",
+                      chosen("largest_allocation_mib"), kLargestDefaultMib),
+          "Use a smaller one, such as --set size=384.");
+    }
+    if (found_.refusals.empty()) return;
+    if (!works("copy")) {
+      add("Even the copy route fails, so nothing can be shown.",
+          "Report the message above to the driver's maker.");
+    } else if (chosen("lists_sharing") == "yes" && !works("share")) {
+      add("The OpenCL driver lists cl_khr_gl_sharing, but sharing does not work.",
+          "clscope goes round it by itself. Some drivers share with only one of GLX and EGL, or only on the "
+          "GPU that draws.");
+    }
+    if (works("copy") && !works("share") && chosen("type") == "CPU") {
+      add("This CPU device does not share with OpenGL.",
+          "Nothing needs mending: its buffers are in host memory, so the copy costs little.");
+    }
+    if (works("copy") && !works("share") && !works("external") && chosen("same_gpu") == "yes") {
+      add("Every frame is copied through host memory, though one GPU does all the work.",
+          "For the external route, install libvulkan1 and the GPU's Vulkan driver. NVIDIA also shares under "
+          "X11.");
+    }
+  }
+
+  const Examination& found_;
+  std::vector<Advice> advice_;
+};
+
+}  // namespace
+
+std::vector<Advice> diagnose(const Examination& found) { return Doctor(found).run(); }
+
+}  // namespace clscope

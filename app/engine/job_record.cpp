@@ -1,0 +1,81 @@
+#include "engine/job_record.hpp"
+
+#include <algorithm>
+
+#include "core/digest.hpp"
+#include "core/text.hpp"
+#include "scenes/catalogue.hpp"
+
+namespace clscope {
+
+namespace {
+
+std::vector<std::string> build_options_of(const Workload& workload) {
+  std::vector<std::string> origins;
+  for (const Launch& launch : workload.step(0, std::vector<cl::Buffer>(workload.outputs().size()))) {
+    if (std::ranges::count(origins, launch.kernel.origin) == 0) origins.push_back(launch.kernel.origin);
+  }
+  for (const ShaderPass& pass : workload.passes()) origins.push_back(pass.file + as_options(pass.defines));
+  return origins;
+}
+
+Params params_of(const Settings& settings) {
+  Params params;
+  for (const Settings::Entry& entry : settings.entries()) {
+    params[std::string(entry.name())] =
+        std::visit(Overloaded{[&](Extent) { return ParamValue(entry.text()); },
+                              [](const auto& plain) { return ParamValue(plain); }},
+                   entry.value);
+  }
+  return params;
+}
+
+}  // namespace
+
+std::vector<std::string> changes_of(const Job& job) {
+  std::vector<std::string> changes = job.settings.changes();
+  std::ranges::copy(job.look.changes(), std::back_inserter(changes));
+  return changes;
+}
+
+Result result_for(const Job& job, std::int64_t frame) {
+  Result result{.scene = std::string(job.scene->name),
+                .variant = job.variant,
+                .label = join(changes_of(job), " "),
+                .params = params_of(job.settings),
+                .look = params_of(job.look),
+                .input = job.input,
+                .raw = job.raw,
+                .seed = job.seed,
+                .frame = frame};
+  for (const Settings::Entry& entry : job.settings.entries()) {
+    if (entry.text() == kAuto) result.automatic.emplace_back(entry.name());
+  }
+  const auto variant = std::ranges::find(job.scene->variants, job.variant, &Variant::name);
+  if (variant != job.scene->variants.end()) result.api = variant->api;
+  return result;
+}
+
+void add_resolved(const Prepared& prepared, Result& result) {
+  result.variant = prepared.job.variant;
+  result.warning = prepared.warning;
+  result.params = params_of(prepared.job.settings);
+  result.build_options = build_options_of(*prepared.workload);
+  if (prepared.job.data) result.input_digest = digest_of(prepared.job.data->as());
+}
+
+Job job_of(const Result& result) {
+  Job job(find_scene(result.scene));
+  if (std::ranges::count(job.scene->variants, result.variant, &Variant::name) == 0) {
+    throw UsageError("{} has no variant '{}'", result.scene, result.variant);
+  }
+  job.variant = result.variant;
+  job.input = result.input;
+  job.raw = result.raw;
+  job.input_frame = result.frame;
+  job.seed = result.seed;
+  for (const auto& [name, value] : result.chosen_settings()) job.set(name, value);
+  return job;
+}
+
+}  // namespace clscope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/error_map.hpp"
+#include "engine/capture.hpp"
+#include "report/number_sample.hpp"
+#include "report/report.hpp"
+
+namespace clscope {
+
+/// One check, with the evidence that a recording or the window shows of it.
+struct Finding {
+  StageCheck check;
+  ErrorMap errors;
+  NumberSample numbers;  ///< Of the kernel stage only.
+};
+
+/// Checks the three stages of captured frames apart, on the CPU:
+///   kernel   the outputs, against the scene's reference;
+///   interop  the same bytes, as OpenGL holds them;
+///   pixels   each picture, against the view's painter.
+class Judge {
+ public:
+  /// `seconds` is what an output's reference may cost on one core before only a sample of it is checked.
+  explicit Judge(double seconds = Sampling().seconds) : seconds_(seconds) {}
+
+  /// In the order above. The last findings are those of the capture's shots, one each.
+  std::vector<Finding> judge(const Capture& capture);
+
+ private:
+  Finding kernel_stage(const Capture& capture, std::size_t output);
+  Finding pixel_stage(const Capture& capture, const Shot& shot, const std::string& data_digests);
+  /// Routes, and often variants, give the same bytes, and those need no second look.
+  Finding remembered(const std::string& key, const std::function<Finding()>& find);
+
+  double seconds_;
+  std::shared_ptr<const Array> data_;
+  std::string topic_;
+  std::map<std::string, Finding> known_;
+};
+
+std::vector<StageCheck> checks_of(const std::vector<Finding>& findings);
+
+}  // namespace clscope

@@ -1,0 +1,173 @@
+#include "engine/pipeline.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "compute/launcher.hpp"
+
+namespace clscope {
+namespace {
+
+/// With frames_ahead on auto, a batch's buffers take no more than this.
+constexpr std::size_t kBatchBytes = 256 << 20;
+/// A batch's kernels take no longer than this, so that frames come evenly and changes take effect at once.
+constexpr double kBatchMs = 8;
+
+/// How many frames a batch can hold. It resolves frames_ahead.
+int capacity_for(Settings& settings, const Device& device, const Route& route,
+                 const std::vector<Output>& outputs) {
+  std::size_t frame_bytes = 0;
+  for (const Output& output : outputs) frame_bytes += output.layout.bytes();
+  int frames = 1;
+  if (settings.has(kFramesAhead.name)) {
+    const int most = route.gains_from_batches ? kFramesAhead.initial : 1;
+    settings.resolve(kFramesAhead,
+                     static_cast<int>(std::clamp<std::size_t>(kBatchBytes / frame_bytes, 1, most)));
+    frames = settings[kFramesAhead];
+  }
+  std::vector<std::size_t> sizes;
+  for (const Output& output : outputs) sizes.insert(sizes.end(), frames, output.layout.bytes());
+  device.require_room(sizes);
+  return frames;
+}
+
+std::vector<Output> without_shaded(std::vector<Output> outputs) {
+  std::erase_if(outputs, std::mem_fn(&Output::is_shaded));
+  return outputs;
+}
+
+}  // namespace
+
+Pipeline::Pipeline(const Rig& rig, const Route& route, Prepared prepared, const Pipeline* previous)
+    : device_(rig.device()),
+      route_(route),
+      prepared_(std::move(prepared)),
+      outputs_(without_shaded(workload().outputs())),
+      capacity_(capacity_for(prepared_.job.settings, device_, route, workload().outputs())),
+      passes_(rig.context().info(), rig.sources(), workload().passes(), workload().outputs().back()) {
+  for (const Output& output : workload().outputs()) {
+    if (output.is_shaded) shaded_.emplace_back(output.layout, output.use);
+  }
+  if (previous != nullptr && previous->job().scene == job().scene) {
+    view_ = previous->view_;
+    if (!previous->inputs_are_old_ && previous->workload().shown_inputs() == workload().shown_inputs())
+      inputs_ = previous->inputs_;
+    if (&previous->route_ == &route && previous->outputs_ == outputs_ && previous->capacity_ == capacity_) {
+      exchange_ = previous->exchange_;
+    }
+  }
+  if (!view_) view_ = view_type(job().scene->view).create(rig.sources());
+  if (!exchange_) exchange_ = route.open(device_, outputs_, capacity_);
+  if (inputs_.empty()) {
+    for (const auto& [input, use] : workload().shown_inputs()) {
+      inputs_.push_back(std::make_shared<Storage>(*input->host, use));
+    }
+  }
+}
+
+void Pipeline::feed(const std::shared_ptr<const Array>& picture) {
+  prepared_.workload = workload().with_picture(device_, picture);
+  prepared_.job.data = picture;
+  inputs_are_old_ = true;
+}
+
+int Pipeline::batch_size() const {
+  return kernel_ms_ > 0 ? static_cast<int>(std::clamp<double>(kBatchMs / kernel_ms_, 1, capacity_)) : 1;
+}
+
+const std::vector<Targets>& Pipeline::begin(std::vector<std::int64_t> frames) {
+  const Stopwatch stopwatch;
+  targets_ = exchange_->acquire(static_cast<int>(frames.size()));
+  frames_ = std::move(frames);
+  released_ = false;
+  next_ = 0;
+  handover_ms_ = stopwatch.ms() / static_cast<double>(frames_.size());
+  return targets_;
+}
+
+void Pipeline::compute(Progress& progress, const std::function<void()>& before_waiting) {
+  std::vector<Launch> launches;
+  for (std::size_t frame = 0; frame < frames_.size(); ++frame) {
+    std::vector<Launch> step = workload().step(frames_[frame], targets_[frame]);
+    if (shaded_.empty() || fault_ != Fault::kSkip) damage_launches(fault_, device_, step);
+    std::ranges::move(step, std::back_inserter(launches));
+  }
+  kernel_ms_ = run_launches(device_, launches, progress, kSliceMs, before_waiting).total_ms /
+               static_cast<double>(frames_.size());
+  if (!shaded_.empty()) return;
+  for (const Targets& targets : targets_)
+    damage_output(fault_, device_, targets.front(), outputs_.front().layout);
+}
+
+std::vector<Array> Pipeline::compute_and_read(Progress& progress) {
+  for (const cl::Buffer& target : targets_.back()) device_.fill(target, kPoison);
+  poisons_shaded_ = true;
+  compute(progress);
+  std::vector<Array> arrays;
+  for (const cl::Buffer& target : targets_.back()) {
+    arrays.push_back(device_.download(target, outputs_[arrays.size()].layout));
+  }
+  return arrays;
+}
+
+void Pipeline::end() {
+  const Stopwatch stopwatch;
+  exchange_->release();
+  released_ = true;
+  handover_ms_ += stopwatch.ms() / static_cast<double>(frames_.size());
+}
+
+void Pipeline::discard() {
+  next_ = frames_.size();
+  passes_.abandon();
+}
+
+void Pipeline::run(std::int64_t first, int count, Progress& progress) {
+  std::vector<std::int64_t> frames(count);
+  std::iota(frames.begin(), frames.end(), first);
+  begin(std::move(frames));
+  compute(progress);
+  end();
+}
+
+void Pipeline::show_next() {
+  const Stopwatch stopwatch;
+  if (fault_ != Fault::kStale || shown_.empty()) {
+    const std::vector<const Storage*> outputs = exchange_->show(static_cast<int>(next_));
+    shown_.clear();
+    for (const auto& input : inputs_) shown_.push_back(input.get());
+    shown_.insert(shown_.end(), outputs.begin(), outputs.end());
+    for (const Storage& output : shaded_) shown_.push_back(&output);
+  }
+  if (std::exchange(inputs_are_old_, false)) {
+    for (auto input = inputs_.begin(); const ShownInput& shown : workload().shown_inputs())
+      (*input++)->upload(*shown.input->host);
+  }
+  shown_frame_ = frames_[next_++];
+  show_ms_ = stopwatch.ms();
+
+  if (std::exchange(poisons_shaded_, false)) {
+    for (Storage& output : shaded_) {
+      Array poison(output.layout());
+      std::ranges::fill(poison.as<cl_uchar>(), kPoison);
+      output.upload(poison);
+    }
+  }
+  if (fault_ != Fault::kSkip && fault_ != Fault::kStale) passes_.start();
+}
+
+void Pipeline::shade() {
+  if (!is_shading()) return;
+  passes_.advance(shown_, kSliceMs);
+  if (!is_shading()) damage_output(fault_, shaded_.front());
+}
+
+void Pipeline::show_whole(Progress& progress) {
+  show_next();
+  while (is_shading()) {
+    progress.reach(passes_.fraction(), kernel_ms());
+    shade();
+  }
+}
+
+}  // namespace clscope

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/stop.hpp"
+#include "engine/fault.hpp"
+#include "engine/job.hpp"
+#include "engine/rig.hpp"
+#include "graphics/pass_runner.hpp"
+#include "graphics/view.hpp"
+
+namespace clscope {
+
+/// A workload, the route that carries its outputs, and the view that draws them.
+///
+/// Frames are made in batches: begin, compute, end, and then show_next and shade for each. Only compute may
+/// run on another thread, and meanwhile the frame last shown can still be drawn.
+class Pipeline {
+ public:
+  /// It shares with `previous` whatever still fits, so that changing a parameter allocates and uploads
+  /// little. The two must not have batches under way at once.
+  Pipeline(const Rig& rig, const Route& route, Prepared prepared, const Pipeline* previous = nullptr);
+
+  void inject(Fault fault) { fault_ = fault; }
+  /// Between batches: goes on with another picture of the same size.
+  void feed(const std::shared_ptr<const Array>& picture);
+
+  [[nodiscard]] const Job& job() const { return prepared_.job; }
+  [[nodiscard]] const Prepared& prepared() const { return prepared_; }
+  [[nodiscard]] const Workload& workload() const { return *prepared_.workload; }
+  [[nodiscard]] const Route& route() const { return route_; }
+  [[nodiscard]] View& view() const { return *view_; }
+  [[nodiscard]] const Device& device() const { return device_; }
+
+  /// How many frames the next batch should have, so that it takes no more than a few milliseconds.
+  [[nodiscard]] int batch_size() const;
+  /// Returns the buffers of each frame, which are OpenCL's until end().
+  const std::vector<Targets>& begin(std::vector<std::int64_t> frames);
+  void compute(Progress& progress, const std::function<void()>& before_waiting = {});
+  /// Like compute, but poisons the outputs of the last frame first, and returns what OpenCL wrote to them.
+  std::vector<Array> compute_and_read(Progress& progress);
+  void end();
+  /// Forgets the frames not yet shown.
+  void discard();
+  /// begin, compute and end, for `count` consecutive frames.
+  void run(std::int64_t first, int count, Progress& progress);
+
+  [[nodiscard]] bool has_next() const { return released_ && next_ < frames_.size(); }
+  void show_next();
+  /// Whether the frame shown still waits for shader passes, and how far those are.
+  [[nodiscard]] bool is_shading() const { return passes_.is_running(); }
+  [[nodiscard]] double shaded_fraction() const { return passes_.fraction(); }
+  /// Runs one slice of them, if any is left.
+  void shade();
+  /// show_next, and all of the shading.
+  void show_whole(Progress& progress);
+  [[nodiscard]] std::int64_t shown_frame() const { return shown_frame_; }
+  /// What the view draws: the shown inputs, then the outputs that are not hidden. Empty before a frame is
+  /// shown.
+  [[nodiscard]] std::span<const Storage* const> shown() const { return shown_; }
+  void draw(const Settings& look, const Canvas& canvas) const { view_->draw(shown_, look, canvas); }
+
+  /// For each frame of the last batch: device time of its launches and passes, and wall time on the route.
+  [[nodiscard]] double kernel_ms() const { return kernel_ms_ + passes_.device_ms(); }
+  [[nodiscard]] double interop_ms() const { return handover_ms_ + show_ms_; }
+
+ private:
+  Device& device_;
+  const Route& route_;
+  Prepared prepared_;
+  std::vector<Output> outputs_;  ///< Those that the route carries.
+  int capacity_;
+  PassRunner passes_;
+  std::vector<Storage> shaded_;
+  bool poisons_shaded_ = false;
+  Fault fault_ = Fault::kNone;
+  std::shared_ptr<View> view_;
+  std::shared_ptr<Exchange> exchange_;
+  std::vector<std::shared_ptr<Storage>> inputs_;
+  bool inputs_are_old_ = false;
+
+  std::vector<std::int64_t> frames_;
+  std::vector<Targets> targets_;
+  bool released_ = true;
+  std::size_t next_ = 0;
+  std::vector<const Storage*> shown_;
+  std::int64_t shown_frame_ = 0;
+  double kernel_ms_ = 0;
+  double handover_ms_ = 0;
+  double show_ms_ = 0;
+};
+
+}  // namespace clscope

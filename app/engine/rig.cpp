@@ -1,0 +1,64 @@
+#include "engine/rig.hpp"
+
+#include "engine/route_trial.hpp"
+
+namespace clscope {
+namespace {
+
+constexpr Seconds kTrialPatience{15};
+
+}  // namespace
+
+Rig::Rig(const RigChoice& choice, const std::function<std::unique_ptr<Context>()>& open_context)
+    : sources_(choice.sources()) {
+  const bool is_named = choice.interop != "auto";
+  std::map<const Route*, RouteTrial> trials;
+  for (const Route* route : {&kShareRoute, &kExternalRoute}) {
+    if (!is_named || choice.interop == route->name) trials.try_emplace(route, *route, choice.device);
+  }
+  context_ = open_context();
+  const DeviceInfo info = device_for(*context_, choice.device);
+
+  for (const Route* route : kAllRoutes) {
+    if (is_named ? choice.interop != route->name : !choice.every_route && !routes_.empty()) continue;
+    std::string refusal;
+    if (route != &kCopyRoute) refusal = trials.at(route).refusal(kTrialPatience);
+    if (route != &kCopyRoute && refusal.empty()) refusal = try_route(*route, info, sources_, device_);
+    if (refusal.empty()) {
+      routes_.push_back(route);
+    } else if (is_named) {
+      throw Unsupported("the {} route does not work here: {}", route->name, refusal);
+    } else {
+      refusals_[fmt::format("why_not_{}", route->name)] = refusal;
+    }
+  }
+  if (!device_) device_ = std::make_unique<Device>(info, sources_);
+}
+
+std::string Rig::why_copying() const { return Report{.system = refusals_}.why_copying(); }
+
+Facts describe(const DeviceInfo& device, const Sources& sources) {
+  Facts facts{{"cl_device", device.name},
+              {"cl_driver", device.driver},
+              {"cl_platform", device.platform},
+              {"cl_version", device.version},
+              {"clscope", CLSCOPE_VERSION}};
+  if (const std::string edits = sources.digest(); !edits.empty()) facts["kernel_dir_digest"] = edits;
+  return facts;
+}
+
+Facts describe(const GlInfo& gl) {
+  return {{"gl_renderer", gl.renderer},
+          {"gl_vendor", gl.vendor},
+          {"gl_version", gl.version},
+          {"gl_window_system", gl.window_system}};
+}
+
+Facts Rig::describe() const {
+  Facts facts = refusals_;
+  facts.merge(clscope::describe(device_->info(), sources_));
+  facts.merge(clscope::describe(context_->info()));
+  return facts;
+}
+
+}  // namespace clscope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compute/device.hpp"
+#include "graphics/context.hpp"
+#include "interop/exchange.hpp"
+#include "report/report.hpp"
+
+namespace clscope {
+
+struct RigChoice {
+  std::string device;
+  std::string interop = "auto";
+  std::string kernel_dir;
+  bool every_route = false;  ///< Else `auto` stops at the first that works.
+
+  [[nodiscard]] Sources sources() const { return kernel_dir.empty() ? Sources() : Sources(kernel_dir); }
+};
+
+// Names and versions, for a report.
+Facts describe(const DeviceInfo& device, const Sources& sources);
+Facts describe(const GlInfo& gl);
+
+/// The drivers that a run uses: an OpenGL context, an OpenCL device, and the routes proven between them.
+class Rig {
+ public:
+  /// Throws Unsupported if there is no driver, or if a route that was named does not work.
+  explicit Rig(const RigChoice& choice,
+               const std::function<std::unique_ptr<Context>()>& open_context = open_offscreen_context);
+
+  [[nodiscard]] Context& context() const { return *context_; }
+  [[nodiscard]] Device& device() const { return *device_; }
+  [[nodiscard]] const Sources& sources() const { return sources_; }
+  /// Fastest first. Only the one named, if one was.
+  [[nodiscard]] const std::vector<const Route*>& routes() const { return routes_; }
+  /// Why `auto` has to copy, or nothing.
+  [[nodiscard]] std::string why_copying() const;
+
+  /// Devices and versions, for a report.
+  [[nodiscard]] Facts describe() const;
+
+ private:
+  Sources sources_;
+  std::unique_ptr<Context> context_;
+  std::unique_ptr<Device> device_;
+  std::vector<const Route*> routes_;
+  Facts refusals_;
+};
+
+}  // namespace clscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+
+#include "graphics/orbit.hpp"
+#include "graphics/view.hpp"
+
+namespace clscope::mesh_view {
+
+constexpr std::array<std::string_view, 3> kShadings{"lit", "wireframe", "normals"};
+constexpr ChoiceParam kShading{.name = "view", .choices = kShadings, .help = "How the surface is drawn"};
+
+// Towards the two lights; not of unit length.
+constexpr glm::dvec3 kToKey{-0.75, 0.55, -0.25};
+constexpr glm::dvec3 kToFill{0.7, 0.5, -0.45};
+
+Camera camera_for(const Settings& look, Extent canvas);
+
+const ViewType& type();
+
+/// Paints the lit and normals views.
+Painter paint(std::span<const Array* const> data, const Settings& look, Extent canvas);
+
+}  // namespace clscope::mesh_view

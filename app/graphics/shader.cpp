@@ -1,0 +1,103 @@
+#include "graphics/shader.hpp"
+
+#include <array>
+#include <glm/mat4x4.hpp>
+#include <string>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace clscope {
+namespace {
+
+/// The log of a shader or program whose `step` failed, or nothing.
+std::optional<std::string> failure_of(GLuint name, GLenum step, PFNGLGETSHADERIVPROC query,
+                                      PFNGLGETSHADERINFOLOGPROC read_log) {
+  GLint succeeded = GL_FALSE;
+  query(name, step, &succeeded);
+  if (succeeded == GL_TRUE) return std::nullopt;
+  std::array<char, 8192> log{};
+  read_log(name, log.size(), nullptr, log.data());
+  return std::string(trim(log.data()));
+}
+
+void attach(GLuint program, GLenum stage, std::string_view file, const std::string& text) {
+  const GLuint shader = glCreateShader(stage);
+  const char* characters = text.c_str();
+  glShaderSource(shader, 1, &characters, nullptr);
+  glCompileShader(shader);
+  const auto log = failure_of(shader, GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
+  glAttachShader(program, shader);
+  glDeleteShader(shader);
+  if (log) throw DeviceError("{} did not build:\n{}", file, *log);
+}
+
+}  // namespace
+
+Shader::Shader(const Sources& sources, std::string_view vertex_file, std::string_view fragment_file,
+               const Defines& defines)
+    : program_(glCreateProgram()) {
+  build(sources, 330, {{GL_VERTEX_SHADER, vertex_file}, {GL_FRAGMENT_SHADER, fragment_file}}, defines);
+}
+
+Shader::Shader(const Sources& sources, std::string_view compute_file, const Defines& defines)
+    : program_(glCreateProgram()) {
+  build(sources, 430, {{GL_COMPUTE_SHADER, compute_file}}, defines);
+}
+
+void Shader::build(const Sources& sources, int version, std::initializer_list<Stage> stages,
+                   const Defines& defines) const {
+  std::string preamble = fmt::format("#version {} core\n", version);
+  for (const auto& [macro, value] : defines) preamble += fmt::format("#define {} {}\n", macro, value);
+  try {
+    for (const auto& [kind, file] : stages) attach(program_, kind, file, preamble + sources.load(file));
+    glLinkProgram(program_);
+    if (const auto log = failure_of(program_, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog)) {
+      throw DeviceError("{} did not link:\n{}", list_names(stages, &Stage::file), *log);
+    }
+  } catch (...) {
+    glDeleteProgram(program_);
+    throw;
+  }
+}
+
+Shader::~Shader() { glDeleteProgram(program_); }
+
+void Shader::set(const char* uniform, int value) const { glUniform1i(locate(uniform), value); }
+
+void Shader::set(const char* uniform, Index value) const {
+  glUniform3i(locate(uniform), value.x, value.y, value.z);
+}
+
+void Shader::set(const char* uniform, double value) const {
+  glUniform1f(locate(uniform), static_cast<float>(value));
+}
+
+void Shader::set(const char* uniform, const glm::dvec2& value) const {
+  const glm::vec2 single(value);
+  glUniform2fv(locate(uniform), 1, &single[0]);
+}
+
+void Shader::set(const char* uniform, const glm::dvec3& value) const {
+  const glm::vec3 single(value);
+  glUniform3fv(locate(uniform), 1, &single[0]);
+}
+
+void Shader::set(const char* uniform, const glm::dmat4& value) const {
+  const glm::mat4 single(value);
+  glUniformMatrix4fv(locate(uniform), 1, GL_FALSE, &single[0][0]);
+}
+
+void Shader::set_texture(const char* uniform, int unit, const Storage& texture) const {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  texture.bind();
+  glActiveTexture(GL_TEXTURE0);
+  set(uniform, unit);
+}
+
+void draw_screen(const VertexArrayHandle& no_attributes) {
+  glBindVertexArray(no_attributes.name());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+}  // namespace clscope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <glm/fwd.hpp>
+#include <string_view>
+
+#include "core/sources.hpp"
+#include "graphics/handle.hpp"
+#include "graphics/storage.hpp"
+
+namespace clscope {
+
+/// A linked GLSL program. Its files have no #version line. Setters apply to the program in use.
+class Shader {
+ public:
+  /// In GLSL 3.30. Throws DeviceError with the compiler's log.
+  Shader(const Sources& sources, std::string_view vertex_file, std::string_view fragment_file,
+         const Defines& defines = {});
+  /// A compute shader, in GLSL 4.30.
+  Shader(const Sources& sources, std::string_view compute_file, const Defines& defines);
+  ~Shader();
+  Shader(const Shader&) = delete;
+  Shader& operator=(const Shader&) = delete;
+
+  void use() const { glUseProgram(program_); }
+  void set(const char* uniform, int value) const;
+  void set(const char* uniform, double value) const;
+  void set(const char* uniform, Index value) const;
+  void set(const char* uniform, const glm::dvec2& value) const;
+  void set(const char* uniform, const glm::dvec3& value) const;
+  void set(const char* uniform, const glm::dmat4& value) const;
+  void set_texture(const char* uniform, int unit, const Storage& texture) const;
+
+ private:
+  struct Stage {
+    GLenum kind;
+    std::string_view file;
+  };
+
+  void build(const Sources& sources, int version, std::initializer_list<Stage> stages,
+             const Defines& defines) const;
+  [[nodiscard]] GLint locate(const char* uniform) const { return glGetUniformLocation(program_, uniform); }
+
+  GLuint program_ = 0;
+};
+
+constexpr std::string_view kScreenVertexFile = "glsl/screen.vert";
+/// Covers the viewport, with a program that has that vertex shader.
+void draw_screen(const VertexArrayHandle& no_attributes);
+
+/// A fragment shader run on every pixel of the viewport, at the far plane.
+class ScreenShader : public Shader {
+ public:
+  ScreenShader(const Sources& sources, std::string_view fragment_file, const Defines& defines = {})
+      : Shader(sources, kScreenVertexFile, fragment_file, defines) {}
+
+  void draw() const { draw_screen(no_attributes_); }
+
+ private:
+  VertexArrayHandle no_attributes_;
+};
+
+}  // namespace clscope

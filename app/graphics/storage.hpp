@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+
+#include "core/array.hpp"
+#include "core/view_kind.hpp"
+#include "graphics/handle.hpp"
+
+namespace clscope {
+
+/// A layer is a plane of a 3D array and a row of any other.
+constexpr int layers_of(const Layout& layout) { return layout.size.z > 1 ? layout.size.z : layout.size.y; }
+constexpr std::size_t layer_bytes(const Layout& layout) { return layout.bytes() / layers_of(layout); }
+
+/// An array as OpenGL holds it: a vertex buffer, or a texture with linear filtering and clamped edges.
+class Storage {
+ public:
+  /// Throws BeyondDevice if OpenGL cannot hold it.
+  Storage(const Layout& layout, Use use);
+  Storage(const Array& array, Use use);
+  /// A buffer in imported memory.
+  Storage(const Layout& layout, const MemoryHandle& memory);
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  /// That of the array that it was made from.
+  [[nodiscard]] const Survey& survey() const { return survey_; }
+  [[nodiscard]] bool is_texture() const { return texture_.has_value(); }
+  [[nodiscard]] GLenum target() const { return target_; }
+  [[nodiscard]] GLuint name() const { return texture_ ? texture_->name() : buffer_->name(); }
+  void bind() const;
+  /// A texture's internal format, such as GL_R16F.
+  [[nodiscard]] GLenum texel_format() const;
+
+  [[nodiscard]] int layers() const { return layers_of(layout_); }
+  /// Replaces `count` layers from `first` on with the bytes at `data`.
+  void upload(const std::byte* data, int first, int count);
+  void upload(const Array& array) { upload(array.as().data(), 0, layers()); }
+  /// Fills a texture from a buffer with the same layout, on the device.
+  void copy_from(const Storage& buffer);
+  [[nodiscard]] Array download() const;
+
+ private:
+  Layout layout_;
+  Survey survey_;
+  GLenum target_;
+  std::optional<BufferHandle> buffer_;
+  std::optional<TextureHandle> texture_;
+};
+
+}  // namespace clscope

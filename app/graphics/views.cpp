@@ -1,0 +1,19 @@
+#include <map>
+
+#include "graphics/mesh/mesh_view.hpp"
+#include "graphics/picture/picture_view.hpp"
+#include "graphics/view.hpp"
+#include "graphics/volume/volume_view.hpp"
+
+namespace clscope {
+
+const ViewType& view_type(ViewKind kind) {
+  static const std::map<ViewKind, ViewType> types{
+      {ViewKind::kMesh, mesh_view::type()},
+      {ViewKind::kPicture, picture_view::type()},
+      {ViewKind::kVolume, volume_view::type()},
+  };
+  return types.at(kind);
+}
+
+}  // namespace clscope

@@ -1,0 +1,142 @@
+#include "graphics/volume/volume_look.hpp"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <tuple>
+
+#include "graphics/orbit.hpp"
+
+namespace clscope::volume_view {
+namespace {
+
+using glm::dvec2;
+using glm::dvec3;
+
+/// In the order of kColourMaps, as display colours. Each grows lighter at every step.
+constexpr std::array<std::array<std::uint32_t, 8>, kColourMaps.size()> kStops{
+    {{0x03030D, 0x121747, 0x1C3894, 0x216BD6, 0x24B8C2, 0xFAAD42, 0xFFDE94, 0xFFFFF0},
+     {0x000000, 0x242424, 0x494949, 0x6D6D6D, 0x929292, 0xB6B6B6, 0xDBDBDB, 0xFFFFFF},
+     {0x060304, 0x3E1614, 0x7C342A, 0xB4604A, 0xD8956E, 0xEAC49A, 0xF6E4C6, 0xFFFCF2},
+     {0x020108, 0x2A0B50, 0x66156E, 0xA02A63, 0xD54A40, 0xF6801A, 0xFAC42C, 0xFCFFB4}}};
+
+/// The parameters in the data's units, starting at their automatic values, and with ranges that suit a
+/// slider.
+std::array<RealParam, 3> fitted_to(const Survey& survey) {
+  const double range = survey.high - survey.low;
+  const auto fitted = [](RealParam parameter, double automatic, double min, double max) {
+    std::tie(parameter.initial, parameter.min, parameter.max) = std::tie(automatic, min, max);
+    return parameter;
+  };
+  const double lowest = survey.low - range / 10;
+  const double highest = survey.high + range / 4;
+  return {fitted(kWindow, range, range / 25, 2 * range),
+          fitted(kLevel, survey.low + range / 2, lowest, highest),
+          fitted(kSurface, survey.surface, lowest, highest)};
+}
+
+/// The corner that is lowest along each of the view's axes.
+dvec3 view_corner(const Shape& shape, dvec3 sides) { return sides * glm::max(shape.toward * dvec3(-1), 0.0); }
+
+}  // namespace
+
+Shape::Shape(Extent volume, const Survey& survey)
+    : voxels(volume.x, volume.y, volume.z),
+      spacing(survey.spacing[0], survey.spacing[1], survey.spacing[2]),
+      sides(voxels * spacing) {
+  for (int axis = 0; axis < 3; ++axis)
+    toward[axis][survey.axes.at(axis)] = survey.is_reversed.at(axis) ? -1 : 1;
+}
+
+Tones::Tones(const Survey& survey, const Settings& look)
+    : low(survey.low), scale(1 / (survey.high - survey.low)) {
+  const auto in_use = [&](const RealParam& parameter) {
+    return look.is(parameter, kAuto) ? parameter.initial : look[parameter];
+  };
+  const auto as_value = [&](double voxel) { return std::clamp((voxel - low) * scale, -1e4, 1e4); };
+  const auto [width, level, threshold] = fitted_to(survey);
+  surface = as_value(in_use(threshold));
+  window = std::clamp(in_use(width) * scale, 1e-4, 1e4);
+  window_low = as_value(in_use(level)) - window / 2;
+  gap = std::min(0.0, look.is(kMode, "solid") ? surface - 0.1 : window_low);
+  const std::size_t map = std::ranges::find(kColourMaps, look[kColours]) - kColourMaps.begin();
+  std::ranges::transform(kStops.at(map), stops.begin(), [](std::uint32_t colour) {
+    return dvec3(colour >> 16, colour >> 8 & 255, colour & 255) / 255.0;
+  });
+}
+
+Rays::Rays(const Shape& shape, const Settings& look, Extent canvas)
+    : longest_side(std::max({shape.sides.x, shape.sides.y, shape.sides.z})),
+      step_length(std::max(1.5, longest_side / 200)) {
+  const dvec3 cut = look[kClip] * shape.toward[axis_of(look)] * shape.sides;
+  near_corner = glm::max(-cut, 0.0);
+  far_corner = shape.sides - glm::max(cut, 0.0);
+
+  const Camera camera = orbit_camera(look, canvas, 0.6 * longest_side);
+  const glm::dmat4 from_clip = glm::inverse(camera.to_clip);
+  const auto ray_at = [&](double x, double y) {
+    const glm::dvec4 point = from_clip * glm::dvec4(2 * x / canvas.x, 2 * y / canvas.y, 0, 1);
+    return shape.toward * (dvec3(point) / point.w - camera.eye);
+  };
+  eye = shape.toward * camera.eye + shape.sides / 2.0;
+  forward = ray_at(0, 0);
+  right = ray_at(1, 0) - forward;
+  up = ray_at(0, 1) - forward;
+  // The light turns with the camera, and shines from over its left shoulder.
+  to_light = glm::normalize(0.65 * glm::normalize(up) - 0.55 * glm::normalize(right) -
+                            0.5 * glm::normalize(forward));
+}
+
+bool Pane::contains(dvec2 position) const {
+  const dvec2 inside = position - dvec2(area.origin.x, area.origin.y);
+  return inside.x >= 0 && inside.y >= 0 && inside.x < area.size.x && inside.y < area.size.y;
+}
+
+std::vector<Pane> panes_of(const Shape& shape, const Settings& look, Extent canvas) {
+  const dvec3 shares(look[kSlices[0]], look[kSlices[1]], look[kSlices[2]]);
+  const dvec3 lengths = glm::abs(shape.voxels * shape.toward);
+  const dvec3 point = view_corner(shape, shape.voxels) +
+                      shape.toward * (glm::min(glm::floor(shares * lengths), lengths - 1.0) + 0.5);
+
+  const auto pane_for = [&](int axis, const Box& area) {
+    Pane pane{.area = area, .across = axis == 0 ? 2 : 0, .upward = axis == 1 ? 2 : 1, .point = point};
+    pane.right = shape.toward[pane.across];
+    pane.up = shape.toward[pane.upward];
+    const auto flat = [&](dvec3 vector) {
+      return dvec2(glm::dot(vector, pane.right), glm::dot(vector, pane.up));
+    };
+    const dvec2 fits = 0.94 * to_vector(area.size) / glm::abs(flat(shape.sides));
+    const dvec3 unzoomed = std::min(fits.x, fits.y) * shape.spacing;
+    // Zooming keeps the point where it is.
+    pane.pixel = dvec2(area.origin.x, area.origin.y) + to_vector(area.size) / 2.0 +
+                 flat((point - shape.voxels / 2.0) * unzoomed);
+    pane.pixels_per_voxel = look[kOrbitZoom] * unzoomed;
+    return pane;
+  };
+  const int axis = axis_of(look);
+  if (look.is(kMode, "slice")) return {pane_for(axis, {{}, canvas})};
+  const int large = canvas.x * 2 / 3;
+  const int lower = canvas.y / 2;
+  return {pane_for(axis, {{}, {large, canvas.y}}),
+          pane_for((axis + 1) % 3, {{large, lower}, {canvas.x - large, canvas.y - lower}}),
+          pane_for((axis + 2) % 3, {{large, 0}, {canvas.x - large, lower}})};
+}
+
+std::vector<Settings::Entry> controls(const Survey& survey, const Settings& look) {
+  const auto [window, level, surface] = fitted_to(survey);
+  std::vector<Parameter> offered{kMode, kColours, window, level};
+  // The mouse moves the wipe and the camera.
+  if (look.is(kMode, "solid")) offered.insert(offered.end(), {surface, kClip});
+  offered.emplace_back(kAxis);
+  if (look.is(kMode, "slice")) offered.emplace_back(kSlices.at(axis_of(look)));
+  if (look.is(kMode, "three")) offered.insert(offered.end(), kSlices.begin(), kSlices.end());
+
+  std::vector<Settings::Entry> entries;
+  entries.reserve(offered.size());
+  for (const Parameter& parameter : offered)
+    entries.push_back(
+        {parameter, std::ranges::find(look.entries(), name_of(parameter), &Settings::Entry::name)->value});
+  return entries;
+}
+
+}  // namespace clscope::volume_view

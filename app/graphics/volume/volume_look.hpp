@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <glm/mat3x3.hpp>
+#include <vector>
+
+#include "graphics/volume/volume_view.hpp"
+
+// A look, worked out for the shaders and the painter. Places lie along the array's own axes, from its first
+// corner, so a scan is turned upright by turning the camera, at no cost to a ray.
+namespace clscope::volume_view {
+
+/// A volume's shape, and how it stands.
+struct Shape {
+  Shape(Extent volume, const Survey& survey);
+
+  glm::dvec3 voxels;
+  glm::dvec3 spacing;  ///< A voxel's sides.
+  glm::dvec3 sides;
+  glm::dmat3 toward{0};  ///< Its columns point to the right, upward and toward the viewer.
+};
+
+/// How voxels become values, which run from 0 to 1 over the survey's range, and values become colours.
+struct Tones {
+  Tones(const Survey& survey, const Settings& look);
+
+  double low;      ///< The voxel whose value is 0.
+  double scale;    ///< Values to the voxel's unit.
+  double surface;  ///< A value, as are the next three.
+  double window_low;
+  double window;
+  double gap;                       ///< What stands in for a NaN or an infinity: neither solid nor coloured.
+  std::array<glm::dvec3, 8> stops;  ///< The colour map, evenly spaced over the window.
+};
+
+/// The rays and the light of the solid view. Lengths are in the shortest side of a voxel.
+struct Rays {
+  Rays(const Shape& shape, const Settings& look, Extent canvas);
+
+  glm::dvec3 near_corner;  ///< Of the part that is not clipped away.
+  glm::dvec3 far_corner;
+  glm::dvec3 eye;
+  glm::dvec3 forward;  ///< The ray through the middle of the canvas.
+  glm::dvec3 right;    ///< What one pixel adds to it.
+  glm::dvec3 up;
+  glm::dvec3 to_light;
+  double longest_side;
+  double step_length;
+};
+
+/// A plane of voxels in a rectangle of the canvas. Places are in voxels.
+struct Pane {
+  Box area;
+  int across = 0;  ///< The view's axes that run to the right and upward.
+  int upward = 1;
+  glm::dvec3 right;  ///< The same as directions in the array.
+  glm::dvec3 up;
+  glm::dvec3 pixels_per_voxel;
+  glm::dvec3 point;  ///< Where the three slices meet.
+  glm::dvec2 pixel;  ///< Where that is on the canvas.
+
+  [[nodiscard]] bool contains(glm::dvec2 position) const;
+};
+
+/// The one or three panes of a flat view. They tile the canvas.
+std::vector<Pane> panes_of(const Shape& shape, const Settings& look, Extent canvas);
+
+std::vector<Settings::Entry> controls(const Survey& survey, const Settings& look);
+
+}  // namespace clscope::volume_view

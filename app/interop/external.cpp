@@ -1,0 +1,168 @@
+#include "interop/external.hpp"
+
+#include <dlfcn.h>
+
+#include <deque>
+#include <optional>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "graphics/context.hpp"
+#include "interop/set_ring.hpp"
+#include "interop/vulkan_memory.hpp"
+
+namespace clscope {
+namespace {
+
+constexpr const char* kImportExtension = "cl_khr_external_memory_opaque_fd";
+
+cl::Buffer import_into_opencl(const Device& device, const VulkanMemory& memory) {
+  // An OpenCL 3.0 call, which an older loader lacks.
+  using Create = cl_mem (*)(cl_context, const cl_ulong*, cl_mem_flags, std::size_t, void*, cl_int*);
+  const auto create = reinterpret_cast<Create>(dlsym(RTLD_DEFAULT, "clCreateBufferWithProperties"));
+  if (create == nullptr) throw Unsupported("the OpenCL loader is older than 3.0");
+  const std::array<cl_ulong, 6> properties{CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
+                                           static_cast<cl_ulong>(memory.export_descriptor()),
+                                           CL_DEVICE_HANDLE_LIST_KHR,
+                                           reinterpret_cast<cl_ulong>(device.info().handle()),
+                                           CL_DEVICE_HANDLE_LIST_END_KHR,
+                                           0};
+  cl_int error = CL_SUCCESS;
+  cl::Buffer buffer(
+      create(device.context()(), properties.data(), CL_MEM_READ_WRITE, memory.bytes(), nullptr, &error));
+  if (error != CL_SUCCESS) throw cl::Error(error, "clCreateBufferWithProperties");
+  return buffer;
+}
+
+MemoryHandle import_into_opengl(const VulkanMemory& memory) {
+  MemoryHandle handle;
+  glImportMemoryFdEXT(handle.name(), memory.bytes(), GL_HANDLE_TYPE_OPAQUE_FD_EXT,
+                      memory.export_descriptor());
+  require_no_gl_error("importing Vulkan's memory");
+  return handle;
+}
+
+/// One array that both APIs see. Each member must go before those above it.
+struct Block {
+  Block(const Device& device, const Layout& layout)
+      : memory(device.info().uuid, layout.bytes()),
+        imported(import_into_opengl(memory)),
+        in_opengl(layout, imported),
+        in_opencl(import_into_opencl(device, memory)) {}
+
+  VulkanMemory memory;
+  MemoryHandle imported;
+  Storage in_opengl;
+  cl::Buffer in_opencl;
+};
+
+/// Kernels write OpenGL's buffers directly. A texture is then filled from its buffer, on the device.
+class ExternalExchange : public Exchange {
+ public:
+  ExternalExchange(const Device& device, const std::vector<Output>& outputs, int frames)
+      : queue_(device.queue()),
+        ring_(frames),
+        acquire_(find(device, "clEnqueueAcquireExternalMemObjectsKHR")),
+        release_(find(device, "clEnqueueReleaseExternalMemObjectsKHR")) {
+    for (const Output& output : outputs) {
+      Lane& lane = lanes_.emplace_back();
+      lane.use = output.use;
+      for (int set = 0; set < (output.use == Use::kVertices ? ring_.sets() : frames); ++set) {
+        lane.buffers.push_back(output.use == Use::kHidden
+                                   ? device.allocate(output.layout.bytes())
+                                   : lane.blocks.emplace_back(device, output.layout).in_opencl);
+      }
+      if (output.use != Use::kHidden && output.use != Use::kVertices)
+        lane.texture.emplace(output.layout, output.use);
+    }
+  }
+
+  ~ExternalExchange() override {
+    hand_over(release_);
+    clFinish(queue_());
+    glFinish();
+  }
+
+  std::vector<Targets> acquire(int frames) override {
+    ring_.begin_batch();
+    std::vector<Targets> batch(frames);
+    taken_.clear();
+    for (int frame = 0; frame < frames; ++frame) {
+      for (const Lane& lane : lanes_) {
+        batch[frame].push_back(lane.buffers[ring_.set_of(lane.use, frame)]);
+        if (lane.use != Use::kHidden) taken_.push_back(batch[frame].back()());
+      }
+    }
+    glFinish();
+    if (const cl_int error = hand_over(acquire_); error != CL_SUCCESS)
+      throw cl::Error(error, "clEnqueueAcquireExternalMemObjectsKHR");
+    return batch;
+  }
+
+  void release() override {
+    const cl_int error = hand_over(release_);
+    taken_.clear();
+    if (error != CL_SUCCESS) throw cl::Error(error, "clEnqueueReleaseExternalMemObjectsKHR");
+    queue_.finish();
+  }
+
+  std::vector<const Storage*> show(int frame) override {
+    ring_.show(frame);
+    std::vector<const Storage*> storages;
+    for (Lane& lane : lanes_) {
+      if (lane.use == Use::kHidden) continue;
+      const Storage& buffer = lane.blocks[ring_.set_of(lane.use, frame)].in_opengl;
+      if (lane.texture) lane.texture->copy_from(buffer);
+      storages.push_back(lane.texture ? &*lane.texture : &buffer);
+    }
+    return storages;
+  }
+
+ private:
+  using HandOver = clEnqueueAcquireExternalMemObjectsKHR_fn;
+
+  struct Lane {
+    Use use = Use::kHidden;
+    std::deque<Block> blocks;
+    std::vector<cl::Buffer> buffers;
+    std::optional<Storage> texture;
+  };
+
+  static HandOver find(const Device& device, const char* name) {
+    const cl::Platform platform(device.info().handle.getInfo<CL_DEVICE_PLATFORM>());
+    void* function = clGetExtensionFunctionAddressForPlatform(platform(), name);
+    if (function == nullptr) throw Unsupported("the OpenCL driver lacks {}", name);
+    return reinterpret_cast<HandOver>(function);
+  }
+
+  cl_int hand_over(HandOver call) {
+    return taken_.empty()
+               ? CL_SUCCESS
+               : call(queue_(), static_cast<cl_uint>(taken_.size()), taken_.data(), 0, nullptr, nullptr);
+  }
+
+  cl::CommandQueue queue_;
+  SetRing ring_;
+  HandOver acquire_;
+  HandOver release_;
+  std::deque<Lane> lanes_;
+  std::vector<cl_mem> taken_;
+};
+
+std::unique_ptr<Exchange> open_external(const Device& device, const std::vector<Output>& outputs,
+                                        int frames) {
+  if (!contains_ignoring_case(device.info().handle.getInfo<CL_DEVICE_EXTENSIONS>(), kImportExtension)) {
+    throw Unsupported("the OpenCL driver lacks {}", kImportExtension);
+  }
+  if (GLAD_GL_EXT_memory_object_fd == 0) throw Unsupported("the OpenGL driver lacks GL_EXT_memory_object_fd");
+  if (device.info().uuid.empty() || device.info().uuid != renderer_uuid()) {
+    throw Unsupported("OpenGL and OpenCL do not name the same GPU by UUID");
+  }
+  return std::make_unique<ExternalExchange>(device, outputs, frames);
+}
+
+}  // namespace
+
+const Route kExternalRoute{.name = "external", .open = open_external, .gains_from_batches = true};
+
+}  // namespace clscope

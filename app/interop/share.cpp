@@ -1,0 +1,132 @@
+#include "interop/share.hpp"
+
+#include <EGL/egl.h>
+#include <GL/glx.h>
+
+#include <optional>
+
+#include "interop/set_ring.hpp"
+
+namespace clscope {
+namespace {
+
+/// Kernels write OpenGL's vertex buffers directly.
+///
+/// Textures have a layout of the driver's own, which kernels cannot write as fast as a buffer. They get a
+/// plain buffer, and one copy on the device when shown.
+class ShareExchange : public Exchange {
+ public:
+  ShareExchange(const Device& device, const std::vector<Output>& outputs, int frames)
+      : queue_(device.queue()), ring_(frames) {
+    for (const auto& [name, layout, use, is_shaded] : outputs) {
+      Lane& lane = lanes_.emplace_back(Lane{use});
+      const int storages = use == Use::kVertices ? ring_.sets() : use == Use::kHidden ? 0 : 1;
+      for (int set = 0; set < storages; ++set) lane.storages.emplace_back(layout, use);
+      glFinish();
+      for (const Storage& storage : lane.storages) {
+        if (storage.is_texture()) {
+          lane.image = cl::ImageGL(device.context(), CL_MEM_WRITE_ONLY, storage.target(), 0, storage.name());
+        } else {
+          lane.buffers.push_back(cl::BufferGL(device.context(), CL_MEM_READ_WRITE, storage.name()));
+        }
+      }
+      if (use == Use::kVertices) continue;
+      for (int frame = 0; frame < frames; ++frame) lane.buffers.push_back(device.allocate(layout.bytes()));
+    }
+  }
+
+  /// An exception may have cut a batch short.
+  ~ShareExchange() override {
+    for (const cl::Memory& object : taken_)
+      clEnqueueReleaseGLObjects(queue_(), 1, &object(), 0, nullptr, nullptr);
+    clFinish(queue_());
+  }
+
+  std::vector<Targets> acquire(int frames) override {
+    ring_.begin_batch();
+    std::vector<Targets> batch(frames);
+    std::vector<cl::Memory> shared;
+    for (int frame = 0; frame < frames; ++frame) {
+      for (const Lane& lane : lanes_) {
+        batch[frame].push_back(lane.buffers[ring_.set_of(lane.use, frame)]);
+        if (lane.use == Use::kVertices) shared.push_back(batch[frame].back());
+      }
+    }
+    take(std::move(shared));
+    return batch;
+  }
+
+  void release() override {
+    if (!taken_.empty()) queue_.enqueueReleaseGLObjects(&taken_);
+    taken_.clear();
+    queue_.finish();
+  }
+
+  std::vector<const Storage*> show(int frame) override {
+    ring_.show(frame);
+    std::vector<const Storage*> storages;
+    std::vector<cl::Memory> images;
+    for (const Lane& lane : lanes_) {
+      if (lane.use != Use::kHidden)
+        storages.push_back(&lane.storages[lane.image ? 0 : ring_.set_of(lane.use, frame)]);
+      if (lane.image) images.push_back(*lane.image);
+    }
+    if (images.empty()) return storages;
+
+    take(std::move(images));
+    for (const Lane& lane : lanes_) {
+      if (!lane.image) continue;
+      const Extent size = lane.storages[0].layout().size;
+      queue_.enqueueCopyBufferToImage(lane.buffers[frame], *lane.image, 0, {0, 0, 0},
+                                      {std::size_t(size.x), std::size_t(size.y), std::size_t(size.z)});
+    }
+    release();
+    return storages;
+  }
+
+ private:
+  /// One output. OpenCL's objects come last, because they must be destroyed before their OpenGL twins.
+  struct Lane {
+    Use use;
+    std::vector<Storage> storages;
+    std::optional<cl::ImageGL> image;
+    std::vector<cl::Buffer> buffers;
+  };
+
+  void take(std::vector<cl::Memory> objects) {
+    if (objects.empty()) return;
+    // Without cl_khr_gl_event, only glFinish orders OpenGL's reads before OpenCL's writes.
+    glFinish();
+    queue_.enqueueAcquireGLObjects(&objects);
+    taken_ = std::move(objects);
+  }
+
+  cl::CommandQueue queue_;
+  SetRing ring_;
+  std::vector<Lane> lanes_;
+  std::vector<cl::Memory> taken_;
+};
+
+std::unique_ptr<Exchange> open(const Device& device, const std::vector<Output>& outputs, int frames) {
+  return std::make_unique<ShareExchange>(device, outputs, frames);
+}
+
+template <class Pointer>
+cl_context_properties property(Pointer pointer) {
+  return reinterpret_cast<cl_context_properties>(pointer);
+}
+
+}  // namespace
+
+const Route kShareRoute{.name = "share", .open = open, .open_textbook = open, .gains_from_batches = true};
+
+std::vector<cl_context_properties> sharing_properties() {
+  if (eglGetCurrentContext() != EGL_NO_CONTEXT) {
+    return {CL_GL_CONTEXT_KHR, property(eglGetCurrentContext()), CL_EGL_DISPLAY_KHR,
+            property(eglGetCurrentDisplay())};
+  }
+  return {CL_GL_CONTEXT_KHR, property(glXGetCurrentContext()), CL_GLX_DISPLAY_KHR,
+          property(glXGetCurrentDisplay())};
+}
+
+}  // namespace clscope

@@ -1,0 +1,142 @@
+#include "interop/vulkan_memory.hpp"
+
+#define VK_NO_PROTOTYPES
+#include <dlfcn.h>
+#include <vulkan/vulkan_core.h>
+
+#include <bit>
+#include <cstring>
+#include <vector>
+
+#include "core/error.hpp"
+
+/// Looks a Vulkan function up, with its own type.
+#define VULKAN(gpu, name) reinterpret_cast<PFN_##name>((gpu).find(#name))
+
+namespace clscope {
+namespace {
+
+constexpr auto kHandleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+
+void require_success(VkResult result, const char* step) {
+  if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
+    throw BeyondDevice("the device has too little free memory for this size");
+  if (result == VK_ERROR_INCOMPATIBLE_DRIVER) throw Unsupported("no Vulkan driver is installed");
+  if (result != VK_SUCCESS)
+    throw Unsupported("Vulkan could not {} (error {})", step, static_cast<int>(result));
+}
+
+}  // namespace
+
+/// It lives as long as the process: starting Vulkan is slow, and drivers dislike being unloaded.
+class VulkanMemory::Gpu {
+ public:
+  static const Gpu& of(const std::string& uuid) {
+    static const Gpu gpu(uuid);
+    return gpu;
+  }
+
+  [[nodiscard]] PFN_vkVoidFunction find(const char* name) const { return find_(instance_, name); }
+
+  VkDevice device = VK_NULL_HANDLE;
+  std::uint32_t local_types = 0;  ///< A bit for each memory type that is on the card.
+
+ private:
+  explicit Gpu(const std::string& uuid) {
+    void* loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (loader == nullptr) throw Unsupported("the Vulkan loader, libvulkan1, is not installed");
+    find_ = reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(loader, "vkGetInstanceProcAddr"));
+    const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                        .apiVersion = VK_API_VERSION_1_1};
+    const VkInstanceCreateInfo instance{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                        .pApplicationInfo = &application};
+    require_success(VULKAN(*this, vkCreateInstance)(&instance, nullptr, &instance_), "start");
+
+    VkPhysicalDevice card = card_with(uuid);
+    const float priority = 0;
+    const VkDeviceQueueCreateInfo queue{
+        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority};
+    const char* extension = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME;
+    const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                  .queueCreateInfoCount = 1,
+                                  .pQueueCreateInfos = &queue,
+                                  .enabledExtensionCount = 1,
+                                  .ppEnabledExtensionNames = &extension};
+    require_success(VULKAN(*this, vkCreateDevice)(card, &info, nullptr, &device),
+                    "open the GPU with " VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
+
+    VkPhysicalDeviceMemoryProperties memory;
+    VULKAN(*this, vkGetPhysicalDeviceMemoryProperties)(card, &memory);
+    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+      if ((memory.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) != 0)
+        local_types |= 1U << type;
+    }
+  }
+
+  [[nodiscard]] VkPhysicalDevice card_with(const std::string& uuid) const {
+    std::uint32_t count = 64;
+    std::vector<VkPhysicalDevice> cards(count);
+    require_success(VULKAN(*this, vkEnumeratePhysicalDevices)(instance_, &count, cards.data()),
+                    "list its devices");
+    cards.resize(count);
+    for (VkPhysicalDevice card : cards) {
+      VkPhysicalDeviceIDProperties identity{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+      VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                             .pNext = &identity};
+      VULKAN(*this, vkGetPhysicalDeviceProperties2)(card, &properties);
+      if (uuid == std::string(identity.deviceUUID, identity.deviceUUID + VK_UUID_SIZE)) return card;
+    }
+    throw Unsupported("no Vulkan device has the OpenCL device's UUID");
+  }
+
+  PFN_vkGetInstanceProcAddr find_ = nullptr;
+  VkInstance instance_ = VK_NULL_HANDLE;
+};
+
+VulkanMemory::VulkanMemory(const std::string& uuid, std::size_t bytes) : gpu_(Gpu::of(uuid)) {
+  // A buffer is made only to learn which memory would suit it.
+  const VkExternalMemoryBufferCreateInfo external{
+      .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, .handleTypes = kHandleType};
+  const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                .pNext = &external,
+                                .size = bytes,
+                                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                         VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT};
+  VkBuffer buffer = VK_NULL_HANDLE;
+  require_success(VULKAN(gpu_, vkCreateBuffer)(gpu_.device, &info, nullptr, &buffer),
+                  "make an exportable buffer");
+  VkMemoryRequirements needs;
+  VULKAN(gpu_, vkGetBufferMemoryRequirements)(gpu_.device, buffer, &needs);
+  VULKAN(gpu_, vkDestroyBuffer)(gpu_.device, buffer, nullptr);
+
+  const std::uint32_t types = needs.memoryTypeBits & gpu_.local_types;
+  if (types == 0) throw Unsupported("Vulkan cannot export this GPU's own memory");
+  const VkExportMemoryAllocateInfo exported{.sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+                                            .handleTypes = kHandleType};
+  const VkMemoryAllocateInfo allocation{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+      .pNext = &exported,
+      .allocationSize = needs.size,
+      .memoryTypeIndex = static_cast<std::uint32_t>(std::countr_zero(types))};
+  VkDeviceMemory memory = VK_NULL_HANDLE;
+  require_success(VULKAN(gpu_, vkAllocateMemory)(gpu_.device, &allocation, nullptr, &memory),
+                  "allocate exportable memory");
+  memory_ = memory;
+  bytes_ = needs.size;
+}
+
+VulkanMemory::~VulkanMemory() {
+  VULKAN(gpu_, vkFreeMemory)(gpu_.device, static_cast<VkDeviceMemory>(memory_), nullptr);
+}
+
+int VulkanMemory::export_descriptor() const {
+  const VkMemoryGetFdInfoKHR info{.sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
+                                  .memory = static_cast<VkDeviceMemory>(memory_),
+                                  .handleType = kHandleType};
+  int descriptor = -1;
+  require_success(VULKAN(gpu_, vkGetMemoryFdKHR)(gpu_.device, &info, &descriptor), "export memory");
+  return descriptor;
+}
+
+}  // namespace clscope

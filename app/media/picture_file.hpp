@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/array.hpp"
+
+namespace clscope {
+
+constexpr int kMaxPictureMegapixels = 200;
+
+/// Reads a user's picture as upright sRGB in RGBA8, top row first, with straight alpha. The name is plain
+/// text and the format is told from the content. Safe on any thread.
+/// Throws UsageError, one line with the name and the cause, unless every pixel could be read.
+Array load_picture(const std::filesystem::path& path);
+
+}  // namespace clscope

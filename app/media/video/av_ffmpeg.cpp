@@ -1,0 +1,114 @@
+#include <algorithm>
+#include <array>
+#include <mutex>
+
+#include "core/error.hpp"
+#include "media/video/av.hpp"
+
+namespace clscope::av {
+namespace {
+
+void watch_log(void* source, int level, const char* message, va_list /*arguments*/) {
+  if (source == nullptr) return;
+  const AVClass* kind = *static_cast<const AVClass**>(source);
+  void* flag = nullptr;
+  if (kind == avformat_get_class() && level <= AV_LOG_ERROR) {
+    flag = static_cast<AVFormatContext*>(source)->opaque;
+  } else if (kind == avcodec_get_class() && std::string_view(message).starts_with("concealing")) {
+    flag = static_cast<AVCodecContext*>(source)->opaque;
+  }
+  if (flag != nullptr) *static_cast<DamageFlag*>(flag) = true;
+}
+
+}  // namespace
+
+void Free::operator()(AVFormatContext* format) const {
+  if (format->iformat != nullptr) return avformat_close_input(&format);
+  avformat_free_context(format);
+}
+
+Failure::Failure(std::string_view verb, const std::filesystem::path& path)
+    : prefix_(fmt::format("cannot {} '{}'", verb, path.string())) {}
+
+void Failure::raise(std::string_view cause) const { throw UsageError("{}: {}", prefix_, cause); }
+
+int Failure::check(int result) const {
+  if (result >= 0) return result;
+  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+  raise(av_make_error_string(text.data(), text.size(), result));
+}
+
+void take_over_log() {
+  static std::once_flag once;
+  std::call_once(once, [] { av_log_set_callback(watch_log); });
+}
+
+std::string url_of(const std::filesystem::path& path) { return "file:" + path.string(); }
+
+Owned<AVCodecContext> open_plain_decoder(const AVStream& stream) {
+  const AVCodec* codec = avcodec_find_decoder(stream.codecpar->codec_id);
+  if (codec == nullptr) return nullptr;
+  auto decoder = own(avcodec_alloc_context3(codec));
+  decoder->pkt_timebase = stream.time_base;
+  if (avcodec_parameters_to_context(decoder.get(), stream.codecpar) < 0) return nullptr;
+  if (avcodec_open2(decoder.get(), codec, nullptr) < 0) return nullptr;
+  return decoder;
+}
+
+Owned<AVFrame> allocate_picture(int width, int height, AVPixelFormat format) {
+  auto frame = own(av_frame_alloc());
+  frame->width = width;
+  frame->height = height;
+  frame->format = format;
+  if (av_frame_get_buffer(frame.get(), 0) < 0) throw std::bad_alloc();
+  return frame;
+}
+
+std::int64_t duration_of(const AVFrame& frame) {
+#if LIBAVUTIL_VERSION_MAJOR >= 58
+  return frame.duration;
+#else
+  return frame.pkt_duration;
+#endif
+}
+
+std::vector<AVPixelFormat> pixel_formats_of(const AVCodec& encoder) {
+  const void* list = nullptr;
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+  avcodec_get_supported_config(nullptr, &encoder, AV_CODEC_CONFIG_PIX_FORMAT, 0, &list, nullptr);
+#else
+  list = encoder.pix_fmts;
+#endif
+  std::vector<AVPixelFormat> formats;
+  for (const auto* at = static_cast<const AVPixelFormat*>(list); *at != AV_PIX_FMT_NONE; ++at) {
+    formats.push_back(*at);
+  }
+  return formats;
+}
+
+std::span<const std::uint8_t> side_data(const AVStream& stream, AVPacketSideDataType type) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+  const std::span all(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data);
+#else
+  const std::span all(stream.side_data, stream.nb_side_data);
+#endif
+  const auto found = std::ranges::find(all, type, &AVPacketSideData::type);
+  if (found == all.end()) return {};
+  return {found->data, found->size};
+}
+
+void copy_side_data(const AVStream& from, AVStream& to, AVPacketSideDataType type) {
+  const auto data = side_data(from, type);
+  if (data.empty()) return;
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+  const AVPacketSideData* added = av_packet_side_data_new(
+      &to.codecpar->coded_side_data, &to.codecpar->nb_coded_side_data, type, data.size(), 0);
+  std::uint8_t* copy = added != nullptr ? added->data : nullptr;
+#else
+  std::uint8_t* copy = av_stream_new_side_data(&to, type, data.size());
+#endif
+  if (copy == nullptr) throw std::bad_alloc();
+  std::ranges::copy(data, copy);
+}
+
+}  // namespace clscope::av

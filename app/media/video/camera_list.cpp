@@ -1,0 +1,54 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "core/text.hpp"
+#include "media/video/camera.hpp"
+
+namespace clscope {
+namespace {
+
+std::string line_starting(const std::filesystem::path& path, std::string_view start = "") {
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with(start)) return line;
+  }
+  return "";
+}
+
+// A webcam has a node for pictures and one for metadata. udev knows which; without it, pictures come first.
+bool captures(const std::filesystem::path& root, const std::filesystem::path& node) {
+  const std::string known = line_starting(
+      root / "run/udev/data" / fmt::format("c{}", line_starting(node / "dev")), "E:ID_V4L_CAPABILITIES=");
+  return known.empty() ? line_starting(node / "index") == "0" : contains_ignoring_case(known, ":capture:");
+}
+
+}  // namespace
+
+std::vector<CameraInfo> list_cameras_under(const std::filesystem::path& root) {
+  std::vector<CameraInfo> cameras;
+  std::error_code none;
+  for (const auto& node : std::filesystem::directory_iterator(root / "sys/class/video4linux", none)) {
+    const std::string name = node.path().filename();
+    const auto index = name.starts_with("video") ? parse_number<int>(name.substr(5)) : std::nullopt;
+    if (index && captures(root, node)) cameras.push_back({*index, line_starting(node.path() / "name")});
+  }
+  std::ranges::sort(cameras, {}, &CameraInfo::index);
+  return cameras;
+}
+
+std::vector<CameraInfo> list_cameras() { return list_cameras_under("/"); }
+
+int first_camera() {
+  const std::vector<CameraInfo> cameras = list_cameras();
+  if (cameras.empty()) throw CameraTrouble(LiveStatus::State::kMissing, "no camera is connected");
+  // A container lists all of its host's cameras, but has nodes only for those that it was given.
+  std::error_code none;
+  for (const CameraInfo& camera : cameras) {
+    if (std::filesystem::exists("/dev/video" + std::to_string(camera.index), none)) return camera.index;
+  }
+  return cameras.front().index;
+}
+
+}  // namespace clscope

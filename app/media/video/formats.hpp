@@ -1,0 +1,45 @@
+#pragma once
+
+// What each kind of output file holds, and which encoder fills it.
+
+#include <vector>
+
+#include "media/video/av.hpp"
+
+namespace clscope {
+
+struct VideoEncoder {
+  const char* name;
+  const char* options;
+  bool subsamples_odd_sizes = true;
+  bool is_lossless = false;
+};
+
+struct OutputFormat {
+  std::vector<std::string> extensions;
+  const char* muxer;
+  const char* options;
+  std::vector<VideoEncoder> video;  ///< Of those that keep the most, the first is used.
+  const char* audio_encoder;
+  const char* subtitle_encoder = nullptr;
+  std::vector<AVCodecID> copies;  ///< For muxers that accept more than can be played back.
+  bool holds_rotation = false;
+  bool holds_chapters = false;
+
+  /// By the file's extension.
+  static const OutputFormat& of(const std::filesystem::path& path, const av::Failure& failure);
+  [[nodiscard]] bool is(std::string_view name) const { return name == muxer; }
+  /// Whether the stream's packets can go in unchanged.
+  [[nodiscard]] bool can_copy(const AVStream& stream) const;
+};
+
+struct Encoding {
+  const AVCodec* codec = nullptr;
+  const char* options = "";
+  AVPixelFormat pixels = AV_PIX_FMT_NONE;
+};
+
+/// What keeps the most of frames like this one: alpha first, then depth, then chroma resolution.
+Encoding choose_encoding(const OutputFormat& format, const AVFrame& frame, const av::Failure& failure);
+
+}  // namespace clscope

@@ -1,0 +1,128 @@
+#include <algorithm>
+#include <utility>
+
+#include <tuple>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "media/video/formats.hpp"
+#include "media/video/pixels.hpp"
+
+namespace clscope {
+namespace {
+
+constexpr VideoEncoder kH264{"libx264", "crf=14:preset=veryfast", false};
+constexpr VideoEncoder kHevc{"libx265", "crf=14:preset=superfast:x265-params=log-level\\=none", false};
+constexpr VideoEncoder kVp9{"libvpx-vp9", "crf=14:b=0:deadline=realtime:cpu-used=6:row-mt=1"};
+constexpr VideoEncoder kProRes{"prores_ks", "flags=+qscale:global_quality=236"};
+constexpr VideoEncoder kFfv1{"ffv1", "g=1", true, true};
+// Every build of FFmpeg has this one.
+constexpr VideoEncoder kMpeg4{"mpeg4", "flags=+qscale:global_quality=236"};
+
+const std::vector<OutputFormat>& output_formats() {
+  static const std::vector<OutputFormat> formats{
+      {{".mp4", ".m4v"},
+       "mp4",
+       "movflags=+faststart",
+       {kH264, kHevc, kMpeg4},
+       "aac",
+       "mov_text",
+       {},
+       true,
+       true},
+      {{".mov"}, "mov", "movflags=+faststart", {kH264, kHevc, kProRes}, "aac", "mov_text", {}, true, true},
+      {{".mkv"}, "matroska", "", {kH264, kFfv1}, "aac", "ass", {}, false, true},
+      {{".webm"}, "webm", "", {kVp9}, "libopus", "webvtt", {}, false, true},
+      {{".avi"},
+       "avi",
+       "",
+       {kH264, kFfv1},
+       "pcm_s16le",
+       nullptr,
+       {AV_CODEC_ID_MP2, AV_CODEC_ID_MP3, AV_CODEC_ID_AC3, AV_CODEC_ID_PCM_U8, AV_CODEC_ID_PCM_S16LE,
+        AV_CODEC_ID_PCM_S24LE, AV_CODEC_ID_PCM_F32LE}},
+      {{".ts", ".mts", ".m2ts"},
+       "mpegts",
+       "mpegts_copyts=1",
+       {kH264, kHevc, kMpeg4},
+       "aac",
+       nullptr,
+       {AV_CODEC_ID_AAC, AV_CODEC_ID_AAC_LATM, AV_CODEC_ID_MP2, AV_CODEC_ID_MP3, AV_CODEC_ID_AC3,
+        AV_CODEC_ID_EAC3, AV_CODEC_ID_DTS, AV_CODEC_ID_OPUS, AV_CODEC_ID_DVB_SUBTITLE,
+        AV_CODEC_ID_DVB_TELETEXT}},
+  };
+  return formats;
+}
+
+// Muxers list codecs that they then refuse, so only writing a header tells.
+bool header_accepts(const char* muxer, const AVStream& stream) {
+  AVFormatContext* made = nullptr;
+  avformat_alloc_output_context2(&made, nullptr, muxer, nullptr);
+  const auto trial = av::own(made);
+  AVStream* copy = avformat_new_stream(made, nullptr);
+  if (copy == nullptr || avcodec_parameters_copy(copy->codecpar, stream.codecpar) < 0) return false;
+  copy->codecpar->codec_tag = 0;
+  copy->time_base = stream.time_base;
+  if (avio_open_dyn_buf(&made->pb) < 0) return false;
+  const bool accepted = avformat_write_header(made, nullptr) >= 0;
+  std::uint8_t* header = nullptr;
+  avio_close_dyn_buf(std::exchange(made->pb, nullptr), &header);
+  av_free(header);
+  return accepted;
+}
+
+}  // namespace
+
+const OutputFormat& OutputFormat::of(const std::filesystem::path& path, const av::Failure& failure) {
+  const std::string extension = lower_case(path.extension().string());
+  for (const OutputFormat& format : output_formats()) {
+    if (std::ranges::count(format.extensions, extension) > 0) return format;
+  }
+  failure.raise(
+      "a video's name must end in one of " +
+      list_names(output_formats(), [](const OutputFormat& format) { return format.extensions[0]; }));
+}
+
+bool OutputFormat::can_copy(const AVStream& stream) const {
+  const AVCodecID id = stream.codecpar->codec_id;
+  if (stream.codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT) return is("matroska");
+  if (!copies.empty()) return std::ranges::count(copies, id) > 0;
+  return avformat_query_codec(av_guess_format(muxer, nullptr, nullptr), id, FF_COMPLIANCE_NORMAL) != 0 &&
+         header_accepts(muxer, stream);
+}
+
+Encoding choose_encoding(const OutputFormat& format, const AVFrame& frame, const av::Failure& failure) {
+  const auto source = static_cast<AVPixelFormat>(frame.format);
+  // Players know grey video best as 4:2:0.
+  const bool grey = av_pix_fmt_desc_get(source)->nb_components < 3 && !is_rgb(source);
+  const AVPixFmtDescriptor& wanted = *av_pix_fmt_desc_get(grey ? AV_PIX_FMT_YUV420P : source);
+  Encoding best;
+  std::tuple<bool, int, int, std::ptrdiff_t, bool, int> least_cost;
+  for (const VideoEncoder& encoder : format.video) {
+    const AVCodec* codec = avcodec_find_encoder_by_name(encoder.name);
+    if (codec == nullptr) continue;
+    for (const AVPixelFormat pixels : av::pixel_formats_of(*codec)) {
+      const AVPixFmtDescriptor& about = *av_pix_fmt_desc_get(pixels);
+      const bool odd = frame.width % 2 != 0 || frame.height % 2 != 0;
+      const bool subsampled = about.log2_chroma_w + about.log2_chroma_h > 0;
+      if (about.nb_components < 3 || (is_rgb(pixels) && !(encoder.is_lossless && is_rgb(source))) ||
+          (odd && subsampled && !encoder.subsamples_odd_sizes) || sws_isSupportedOutput(pixels) == 0) {
+        continue;
+      }
+      const std::tuple cost{has_alpha(source) && !has_alpha(pixels),
+                            std::max(0, depth_of(source) - depth_of(pixels)),
+                            std::max(0, about.log2_chroma_w - wanted.log2_chroma_w) +
+                                std::max(0, about.log2_chroma_h - wanted.log2_chroma_h),
+                            &encoder - format.video.data(),
+                            is_rgb(source) != is_rgb(pixels),
+                            av_get_bits_per_pixel(&about)};
+      if (best.codec != nullptr && cost >= least_cost) continue;
+      best = {codec, encoder.options, pixels};
+      least_cost = cost;
+    }
+  }
+  if (best.codec != nullptr) return best;
+  failure.raise(fmt::format("this FFmpeg lacks the encoder {}", format.video[0].name));
+}
+
+}  // namespace clscope

@@ -1,0 +1,179 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "media/video/recoder.hpp"
+
+namespace clscope {
+namespace {
+
+using CodecContext = av::Owned<AVCodecContext>;
+
+class AudioRecoder final : public Recoder {
+ public:
+  AudioRecoder(CodecContext decoder, CodecContext encoder, av::Failure reading)
+      : decoder_(std::move(decoder)),
+        encoder_(std::move(encoder)),
+        reading_(std::move(reading)),
+        samples_(av::own(av_audio_fifo_alloc(encoder_->sample_fmt, encoder_->ch_layout.nb_channels, 1))) {}
+
+  static bool open(const AVCodecContext& decoder, AVCodecContext& encoder) {
+    const bool opus = encoder.codec_id == AV_CODEC_ID_OPUS;
+    const bool aac = encoder.codec_id == AV_CODEC_ID_AAC;
+    constexpr std::array kAacRates{8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 88200, 96000};
+    const bool keeps_rate = !opus && (!aac || std::ranges::count(kAacRates, decoder.sample_rate) > 0);
+    encoder.sample_rate = keeps_rate ? decoder.sample_rate : 48000;
+    encoder.sample_fmt = opus ? AV_SAMPLE_FMT_FLT : aac ? AV_SAMPLE_FMT_FLTP : AV_SAMPLE_FMT_S16;
+    encoder.time_base = {1, encoder.sample_rate};
+    const int channels = decoder.ch_layout.nb_channels;
+    av_channel_layout_default(&encoder.ch_layout, channels);
+    encoder.bit_rate = std::int64_t{128'000} * channels;
+    return avcodec_open2(&encoder, nullptr, nullptr) >= 0;
+  }
+
+  void recode(AVPacket* packet, const Sink& sink) override {
+    const auto decoded = av::own(av_frame_alloc());
+    if (avcodec_send_packet(decoder_.get(), packet) < 0) reading_.raise("its sound is damaged");
+    while (avcodec_receive_frame(decoder_.get(), decoded.get()) >= 0) resample(decoded.get());
+    if (packet == nullptr && resampler_) resample(nullptr);
+
+    const int length = encoder_->frame_size > 0 ? encoder_->frame_size : 1024;
+    while (av_audio_fifo_size(samples_.get()) >= (packet != nullptr ? length : 1)) {
+      const auto frame = allocate(length);
+      frame->nb_samples = av_audio_fifo_read(samples_.get(), planes(*frame), length);
+      frame->pts = std::exchange(next_pts_, next_pts_ + frame->nb_samples);
+      encode_frame(*encoder_, frame.get(), reading_, sink);
+    }
+    if (packet == nullptr) encode_frame(*encoder_, nullptr, reading_, sink);
+  }
+
+  [[nodiscard]] const AVCodecContext& encoder() const override { return *encoder_; }
+
+ private:
+  static void** planes(AVFrame& frame) { return reinterpret_cast<void**>(frame.extended_data); }
+
+  [[nodiscard]] av::Owned<AVFrame> allocate(int length) const {
+    auto frame = av::own(av_frame_alloc());
+    frame->format = encoder_->sample_fmt;
+    frame->sample_rate = encoder_->sample_rate;
+    frame->nb_samples = length;
+    reading_.check(av_channel_layout_copy(&frame->ch_layout, &encoder_->ch_layout));
+    reading_.check(av_frame_get_buffer(frame.get(), 0));
+    return frame;
+  }
+
+  void resample(AVFrame* decoded) {
+    if (decoded != nullptr) {
+      if (decoded->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC) {
+        av_channel_layout_default(&decoded->ch_layout, decoded->ch_layout.nb_channels);
+      }
+      const std::array shape{decoded->format, decoded->sample_rate, decoded->ch_layout.nb_channels};
+      const std::int64_t pts = decoded->best_effort_timestamp;
+      if (!resampler_ && pts != AV_NOPTS_VALUE) {
+        next_pts_ = av_rescale_q(pts, decoder_->pkt_timebase, encoder_->time_base);
+      }
+      if (std::exchange(shape_, shape) != shape) start_resampler(*decoded);
+      // Told the time, the resampler fills gaps with silence, so that the sound stays in step.
+      if (pts != AV_NOPTS_VALUE) {
+        const std::int64_t ticks = std::int64_t{decoded->sample_rate} * encoder_->sample_rate;
+        const AVRational base = decoder_->pkt_timebase;
+        swr_next_pts(resampler_.get(), av_rescale(pts, base.num * ticks, base.den));
+      }
+    }
+    const int room = swr_get_out_samples(resampler_.get(), decoded != nullptr ? decoded->nb_samples : 0);
+    const auto resampled = allocate(std::max(room, 1));
+    reading_.check(swr_convert_frame(resampler_.get(), resampled.get(), decoded));
+    reading_.check(av_audio_fifo_write(samples_.get(), planes(*resampled), resampled->nb_samples));
+  }
+
+  void start_resampler(const AVFrame& decoded) {
+    resampler_ = av::own(swr_alloc());
+    reading_.check(swr_config_frame(resampler_.get(), allocate(1).get(), &decoded));
+    av_opt_set_double(resampler_.get(), "async", 1, 0);
+    reading_.check(swr_init(resampler_.get()));
+  }
+
+  CodecContext decoder_;
+  CodecContext encoder_;
+  av::Failure reading_;
+  av::Owned<SwrContext> resampler_;
+  av::Owned<AVAudioFifo> samples_;
+  std::array<int, 3> shape_{};
+  std::int64_t next_pts_ = 0;
+};
+
+class SubtitleRecoder final : public Recoder {
+ public:
+  SubtitleRecoder(CodecContext decoder, CodecContext encoder, av::Failure reading)
+      : decoder_(std::move(decoder)), encoder_(std::move(encoder)), reading_(std::move(reading)) {}
+
+  static bool open(const AVCodecContext& decoder, AVCodecContext& encoder) {
+    if ((decoder.codec_descriptor->props & AV_CODEC_PROP_TEXT_SUB) == 0) return false;
+    if (decoder.subtitle_header == nullptr) return false;
+    encoder.subtitle_header =
+        static_cast<std::uint8_t*>(av_memdup(decoder.subtitle_header, decoder.subtitle_header_size + 1));
+    encoder.subtitle_header_size = decoder.subtitle_header_size;
+    encoder.time_base = decoder.pkt_timebase;
+    return avcodec_open2(&encoder, nullptr, nullptr) >= 0;
+  }
+
+  void recode(AVPacket* packet, const Sink& sink) override {
+    if (packet == nullptr) return;
+    const auto recoded = av::own(av_packet_alloc());
+    reading_.check(av_new_packet(recoded.get(), 4 * packet->size + 4096));
+    AVSubtitle subtitle{};
+    int found = 0;
+    if (avcodec_decode_subtitle2(decoder_.get(), &subtitle, &found, packet) < 0) {
+      reading_.raise("its subtitles are damaged");
+    }
+    if (found == 0) return;
+    const int size = avcodec_encode_subtitle(encoder_.get(), recoded->data, recoded->size, &subtitle);
+    avsubtitle_free(&subtitle);
+    av_shrink_packet(recoded.get(), reading_.check(size));
+    recoded->pts = recoded->dts = packet->pts;
+    recoded->duration = packet->duration;
+    if (size > 0) sink(*recoded);
+  }
+
+  [[nodiscard]] const AVCodecContext& encoder() const override { return *encoder_; }
+
+ private:
+  CodecContext decoder_;
+  CodecContext encoder_;
+  av::Failure reading_;
+};
+
+template <class Kind>
+std::unique_ptr<Recoder> open_recoder(CodecContext decoder, CodecContext encoder,
+                                      const av::Failure& reading) {
+  if (!Kind::open(*decoder, *encoder)) return nullptr;
+  return std::make_unique<Kind>(std::move(decoder), std::move(encoder), reading);
+}
+
+}  // namespace
+
+std::unique_ptr<Recoder> Recoder::make(const AVStream& stream, const char* encoder, bool global_header,
+                                       const av::Failure& reading) {
+  const AVCodec* codec = avcodec_find_encoder_by_name(encoder);
+  CodecContext from = av::open_plain_decoder(stream);
+  if (codec == nullptr || !from) return nullptr;
+  CodecContext to = av::own(avcodec_alloc_context3(codec));
+  if (global_header) to->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  const auto open =
+      codec->type == AVMEDIA_TYPE_AUDIO ? open_recoder<AudioRecoder> : open_recoder<SubtitleRecoder>;
+  return open(std::move(from), std::move(to), reading);
+}
+
+void encode_frame(AVCodecContext& encoder, const AVFrame* frame, const av::Failure& failure,
+                  const Recoder::Sink& sink) {
+  const auto packet = av::own(av_packet_alloc());
+  failure.check(avcodec_send_frame(&encoder, frame));
+  while (true) {
+    const int result = avcodec_receive_packet(&encoder, packet.get());
+    if (result == AVERROR(EAGAIN) || result == AVERROR_EOF) return;
+    failure.check(result);
+    sink(*packet);
+  }
+}
+
+}  // namespace clscope

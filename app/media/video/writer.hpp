@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "media/video/demuxer.hpp"
+#include "media/video/formats.hpp"
+#include "media/video/pixels.hpp"
+#include "media/video/recoder.hpp"
+
+namespace clscope {
+
+/// Writes a file like `source` with new frames. One thread may add frames while another adds packets.
+class VideoWriter {
+ public:
+  /// `model` is one of the source's frames. The new ones are turned by `turn`, in place of the source's
+  /// rotation tag.
+  VideoWriter(const std::filesystem::path& path, const OutputFormat& format, av::Failure failure,
+              const Demuxer& source, const AVFrame& model, Orientation turn);
+
+  /// `properties` are those of the decoded frame, and times are in the source's time base.
+  void add_frame(const Array& picture, const AVFrame& properties, std::int64_t duration);
+  /// Takes a packet from any of the source's other streams.
+  void add_packet(AVPacket& packet);
+  /// Completes the file, and lists what it could not keep.
+  std::vector<std::string> finish();
+
+ private:
+  struct Track {
+    AVStream* stream = nullptr;
+    AVRational time_base{};  ///< Of the packets that are given to write().
+    std::unique_ptr<Recoder> recoder;
+    std::int64_t last_dts = AV_NOPTS_VALUE;
+  };
+
+  Track& add_track(const AVStream& original);
+  void open_encoder(const AVFrame& model, Orientation turn);
+  void add_video_track(Orientation turn);
+  void add_other_track(const AVStream& original);
+  void copy_chapters();
+  void encode(const AVFrame* frame);
+  void write(Track& track, AVPacket& packet);
+  void note(std::string text);
+
+  const OutputFormat& format_;
+  av::Failure failure_;
+  const Demuxer& source_;
+  AVRational source_time_base_;
+  int source_streams_;
+  std::int64_t origin_ = 0;  ///< The source's time, in microseconds, that becomes zero.
+  av::Owned<AVIOContext> file_;
+  av::Owned<AVFormatContext> muxer_;
+  av::Owned<AVCodecContext> encoder_;
+  av::Owned<AVFrame> frame_;
+  PixelConverter converter_;
+  std::map<int, Track> tracks_;  ///< By the index of the source's stream.
+  Track* video_ = nullptr;
+  std::map<std::int64_t, std::int64_t> durations_;  ///< Of the frames inside the encoder, by timestamp.
+  std::int64_t last_pts_ = AV_NOPTS_VALUE;
+  std::mutex mutex_;  ///< Guards muxer_ and notes_.
+  std::set<std::string> notes_;
+};
+
+}  // namespace clscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/array.hpp"
+#include "core/clock.hpp"
+
+namespace clscope {
+
+constexpr int kMaxVideoMegapixels = 40;
+
+/// Told from the content. False for still pictures and unreadable files. True for a damaged video, so that
+/// reading it can name the damage.
+bool is_video(const std::filesystem::path& file);
+
+struct VideoFilter {
+  int lanes;  ///< This many calls run at once, each lane on a thread of its own.
+  /// Fills all of `out`. Both arrays have the sample frame's layout.
+  std::function<void(int lane, std::int64_t frame, const Array& in, Array& out)> apply;
+};
+
+/// How long each stage was busy. The stages overlap, so the sum is more than the time that passed.
+struct VideoTimes {
+  std::int64_t frames = 0;
+  Seconds decode{};
+  Seconds filter{};  ///< While at least one lane was at work.
+  Seconds encode{};
+  std::vector<std::string> notes;  ///< For the user, a line each: what the output could not keep as it was.
+};
+
+/// Writes `in` to `out`, whose extension names the format, with every frame filtered and all else kept.
+/// Frames are RGBA8, or 16-bit RGBA if the video is deeper than 8 bits. `make_filter` gets a typical one.
+/// It and `progress` are called on the caller's thread.
+/// Throws UsageError, Interrupted or what the callbacks throw, and then leaves `out` as it was.
+VideoTimes filter_video(const std::filesystem::path& in, const std::filesystem::path& out,
+                        const std::function<VideoFilter(const Array& sample_frame)>& make_filter,
+                        const std::function<void(double fraction)>& progress);
+
+}  // namespace clscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "media/volume/header.hpp"
+
+// The formats' reference libraries read and write the headers. The voxels are streamed here, since those
+// libraries allocate whatever a header claims, open whatever it names, and turn NaN into 0.
+// What these throw is a UsageError with only the cause; the caller adds the file's name.
+namespace clscope::volume_file {
+
+/// How one number is stored.
+struct SampleType {
+  std::string_view name;
+  std::size_t bytes = 0;
+  /// Each voxel is the sample times `slope`, plus `intercept`.
+  void (*convert)(const std::byte* samples, std::span<float> voxels, double slope,
+                  double intercept) = nullptr;
+};
+
+/// By a name such as "uint8", "int16" or "float64".
+const SampleType& sample_type(std::string_view name);
+
+enum class Encoding { kRaw, kGzip, kBzip2, kHex, kText };
+
+/// A file that holds an equal share of the samples.
+struct Piece {
+  std::filesystem::path path;
+  std::uint64_t offset = 0;
+};
+
+/// A header, with where and how its samples are stored.
+struct Contents {
+  VolumeHeader header;
+  SampleType type;
+  bool is_swapped = false;  ///< Whether the byte order is not this machine's.
+  double slope = 1;
+  double intercept = 0;
+  /// Numbers that lie side by side in each voxel. They are read as the slowest axes of the series.
+  std::int64_t channels = 1;
+  Encoding encoding = Encoding::kRaw;
+  std::vector<Piece> pieces;
+  std::int64_t skip = 0;  ///< Decoded bytes before each piece's samples; -1 if those come last.
+
+  /// Takes up to three lengths for the volume, and those of the series. Throws beyond the limits.
+  void set_shape(std::vector<std::int64_t> sides, const std::vector<std::int64_t>& series);
+};
+
+/// `description` is "WxHxD:TYPE".
+Contents describe_raw(const std::filesystem::path& path, std::string_view description);
+Contents describe_nifti(const std::filesystem::path& path, bool is_gzip);
+Contents describe_nrrd(const std::filesystem::path& path);
+
+// What goes before float32 voxels in this machine's byte order.
+std::string nifti_header(const VolumeHeader& header);
+/// With a `data_file`, it is a detached header.
+std::string nrrd_header(const VolumeHeader& header, bool is_gzip, const std::string& data_file);
+
+}  // namespace clscope::volume_file

@@ -1,0 +1,255 @@
+#include <nifti2_io.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <glm/geometric.hpp>
+#include <limits>
+
+#include "core/error.hpp"
+#include "media/volume/formats.hpp"
+#include "media/volume/streams.hpp"
+
+namespace clscope::volume_file {
+namespace {
+
+/// The bytes after the header, the first of which says whether extensions follow.
+constexpr std::size_t kExtenderBytes = 4;
+constexpr std::size_t kMostExtensionBytes = 64 << 20;
+
+struct DataType {
+  int code;
+  std::string_view sample;
+  int channels = 1;
+};
+constexpr std::array<DataType, 14> kDataTypes{{{DT_UINT8, "uint8"},
+                                               {DT_INT8, "int8"},
+                                               {DT_UINT16, "uint16"},
+                                               {DT_INT16, "int16"},
+                                               {DT_UINT32, "uint32"},
+                                               {DT_INT32, "int32"},
+                                               {DT_UINT64, "uint64"},
+                                               {DT_INT64, "int64"},
+                                               {DT_FLOAT32, "float32"},
+                                               {DT_FLOAT64, "float64"},
+                                               {DT_COMPLEX64, "float32", 2},
+                                               {DT_COMPLEX128, "float64", 2},
+                                               {DT_RGB24, "uint8", 3},
+                                               {DT_RGBA32, "uint8", 4}}};
+
+struct Unit {
+  int code;
+  std::string_view name;
+};
+constexpr std::array<Unit, 9> kUnits{{{NIFTI_UNITS_METER, "m"},
+                                      {NIFTI_UNITS_MM, "mm"},
+                                      {NIFTI_UNITS_MICRON, "um"},
+                                      {NIFTI_UNITS_MICRON, "microns"},
+                                      {NIFTI_UNITS_MICRON, "µm"},
+                                      {NIFTI_UNITS_SEC, "s"},
+                                      {NIFTI_UNITS_MSEC, "ms"},
+                                      {NIFTI_UNITS_USEC, "us"},
+                                      {NIFTI_UNITS_HZ, "Hz"}}};
+
+std::string_view unit_name(int code) {
+  const auto* unit = std::ranges::find(kUnits, code, &Unit::code);
+  return unit != kUnits.end() ? unit->name : "";
+}
+
+int unit_code(std::string_view name) {
+  const auto* unit = std::ranges::find(kUnits, name, &Unit::name);
+  return unit != kUnits.end() ? unit->code : NIFTI_UNITS_UNKNOWN;
+}
+
+using Image = std::unique_ptr<nifti_image, decltype(&nifti_image_free)>;
+
+Image image_of(const nifti_1_header& fields) {
+  return {nifti_convert_n1hdr2nim(fields, nullptr), nifti_image_free};
+}
+Image image_of(const nifti_2_header& fields) {
+  return {nifti_convert_n2hdr2nim(fields, nullptr), nifti_image_free};
+}
+
+template <class Fields>
+Fields fields_in(const std::string& bytes) {
+  Fields fields{};
+  std::memcpy(&fields, bytes.data(), sizeof fields);
+  return fields;
+}
+
+std::string bytes_in(const auto& fields) { return {reinterpret_cast<const char*>(&fields), sizeof fields}; }
+
+std::string read_bytes(Source& source, std::size_t count) {
+  std::string bytes(count, '\0');
+  source.read_all(std::as_writable_bytes(std::span(bytes)));
+  return bytes;
+}
+
+/// The extender, and the whole extensions among the next `room` bytes.
+std::string read_extensions(Source& source, std::size_t room, bool is_swapped) {
+  std::string kept(kExtenderBytes, '\0');
+  if (read_bytes(source, kExtenderBytes)[0] == 0) return kept;
+  for (room = std::min(room, kMostExtensionBytes); room >= 16;) {
+    auto size_and_code = fields_in<std::array<std::uint32_t, 2>>(read_bytes(source, 8));
+    if (is_swapped) nifti_swap_4bytes(2, size_and_code.data());
+    const std::size_t size = size_and_code[0];
+    if (size < 16 || size % 16 != 0 || size > room) break;
+    kept += bytes_in(size_and_code) + read_bytes(source, size - 8);
+    kept[0] = 1;
+    room -= size;
+  }
+  return kept;
+}
+
+void take_placement(const nifti_image& image, VolumeHeader& header) {
+  const nifti_dmat44& matrix = image.sform_code > 0 ? image.sto_xyz : image.qto_xyz;
+  header.is_oriented = image.sform_code > 0 || image.qform_code > 0;
+  for (int row = 0; row < 3; ++row) {
+    header.steps[row][row] = image.pixdim[row + 1] != 0 ? std::abs(image.pixdim[row + 1]) : 1;
+    if (!header.is_oriented) continue;
+    for (int axis = 0; axis < 3; ++axis) header.steps[axis][row] = matrix.m[row][axis];
+    header.origin[row] = matrix.m[row][3];
+  }
+  header.length_unit = unit_name(image.xyz_units);
+  header.series_step = image.dt;
+  header.series_unit = unit_name(image.time_units);
+}
+
+template <class Fields>
+Contents describe(Source& source, std::string start, int version) {
+  start += read_bytes(source, sizeof(Fields) - start.size());
+  auto fields = fields_in<Fields>(start);
+  Contents contents{.is_swapped = fields.sizeof_hdr != sizeof fields};
+  if (contents.is_swapped) swap_nifti_header(&fields, version);
+  if (!NIFTI_ONEFILE(fields)) throw UsageError("it is half of a .hdr and .img pair; convert it to .nii");
+
+  // The library would mend some of these faults silently, and print others.
+  const auto* type = std::ranges::find(kDataTypes, fields.datatype, &DataType::code);
+  if (type == kDataTypes.end())
+    throw UsageError("its data type, {} ({}), is not supported", fields.datatype,
+                     nifti_datatype_string(fields.datatype));
+  if (fields.dim[0] < 1 || fields.dim[0] > 7) throw UsageError("it claims {} dimensions", fields.dim[0]);
+  const auto lengths = std::span(fields.dim).subspan(1, fields.dim[0]);
+  const auto end_of_sides = lengths.begin() + std::min<std::ptrdiff_t>(3, std::ssize(lengths));
+  std::vector<std::int64_t> series(end_of_sides, lengths.end());
+  if (type->channels > 1) series.push_back(type->channels);
+  contents.set_shape({lengths.begin(), end_of_sides}, series);
+  const auto offset = static_cast<double>(fields.vox_offset);
+  if (!(offset >= 0 && offset < 0x1p50))
+    throw UsageError("it claims that its data starts at byte {}", offset);
+
+  const Image image = image_of(fields);
+  if (!image) throw UsageError("its NIfTI header is damaged");
+  take_placement(*image, contents.header);
+  contents.type = sample_type(type->sample);
+  contents.channels = type->channels;
+  if (fields.bitpix != 0 && std::cmp_not_equal(fields.bitpix, 8 * contents.type.bytes * type->channels))
+    throw UsageError("its header claims both {} samples and {} bits a voxel", type->sample, fields.bitpix);
+  if (const bool is_colour = type->channels > 2; image->scl_slope != 0 && !is_colour) {
+    contents.slope = image->scl_slope;
+    contents.intercept = image->scl_inter;
+  }
+  constexpr std::int64_t kLeast = sizeof fields + kExtenderBytes;
+  contents.skip = std::max(static_cast<std::int64_t>(offset), kLeast);
+  contents.header.nifti =
+      bytes_in(fields) + read_extensions(source, contents.skip - kLeast, contents.is_swapped);
+  return contents;
+}
+
+/// The two versions' fields have the same names and different types.
+template <class Field>
+void put(Field& field, auto value) {
+  field = static_cast<Field>(value);
+}
+
+/// NIfTI has no code for centimetres or nanometres.
+VolumeHeader in_nifti_units(VolumeHeader header) {
+  if (header.length_unit != "cm" && header.length_unit != "nm") return header;
+  const double millimetres = header.length_unit == "cm" ? 10 : 1e-6;
+  header.steps *= millimetres;
+  header.origin *= millimetres;
+  header.length_unit = "mm";
+  return header;
+}
+
+template <class Fields>
+Fields placed_like(const VolumeHeader& header) {
+  Fields fields{};
+  fields.sizeof_hdr = sizeof fields;
+  std::memcpy(fields.magic, sizeof fields == sizeof(nifti_1_header) ? "n+1" : "n+2\0\r\n\032\n",
+              sizeof fields.magic);
+  std::ranges::fill(fields.pixdim, 1);
+  for (int axis = 0; axis < 3; ++axis) put(fields.pixdim[axis + 1], glm::length(header.steps[axis]));
+  put(fields.pixdim[4], header.series_step);
+  put(fields.xyzt_units, SPACE_TIME_TO_XYZT(unit_code(header.length_unit), unit_code(header.series_unit)));
+  if (!header.is_oriented) return fields;
+
+  nifti_dmat44 matrix{};
+  for (int row = 0; auto* sform : {fields.srow_x, fields.srow_y, fields.srow_z}) {
+    for (int column = 0; column < 4; ++column) {
+      matrix.m[row][column] = column < 3 ? header.steps[column][row] : header.origin[row];
+      put(sform[column], matrix.m[row][column]);
+    }
+    ++row;
+  }
+  nifti_image q{};
+  nifti_dmat44_to_quatern(matrix, &q.quatern_b, &q.quatern_c, &q.quatern_d, &q.qoffset_x, &q.qoffset_y,
+                          &q.qoffset_z, &q.dx, &q.dy, &q.dz, &q.qfac);
+  put(fields.quatern_b, q.quatern_b);
+  put(fields.quatern_c, q.quatern_c);
+  put(fields.quatern_d, q.quatern_d);
+  put(fields.qoffset_x, q.qoffset_x);
+  put(fields.qoffset_y, q.qoffset_y);
+  put(fields.qoffset_z, q.qoffset_z);
+  put(fields.pixdim[0], q.qfac);
+  fields.qform_code = fields.sform_code = NIFTI_XFORM_SCANNER_ANAT;
+  return fields;
+}
+
+template <class Fields>
+std::string header_for(const VolumeHeader& header) {
+  const bool is_kept = !header.nifti.empty();
+  Fields fields = is_kept ? fields_in<Fields>(header.nifti) : placed_like<Fields>(in_nifti_units(header));
+  const std::string extensions =
+      is_kept ? header.nifti.substr(sizeof fields) : std::string(kExtenderBytes, '\0');
+  std::vector<std::int64_t> lengths{header.size.x, header.size.y, header.size.z};
+  lengths.insert(lengths.end(), header.series.begin(), header.series.end());
+  if (lengths.size() > 7) throw UsageError("NIfTI holds 7 dimensions, not {}", lengths.size());
+  if (!is_kept || !header.series.empty()) put(fields.dim[0], lengths.size());
+  lengths.resize(7, 1);
+  for (std::size_t axis = 0; axis < lengths.size(); ++axis) put(fields.dim[axis + 1], lengths[axis]);
+  fields.datatype = DT_FLOAT32;
+  fields.bitpix = 32;
+  fields.scl_slope = 1;
+  fields.scl_inter = 0;
+  put(fields.vox_offset, sizeof fields + extensions.size());
+  return bytes_in(fields) + extensions;
+}
+
+}  // namespace
+
+Contents describe_nifti(const std::filesystem::path& path, bool is_gzip) {
+  nifti_set_debug_level(0);
+  const std::unique_ptr<Source> source = is_gzip ? from_gzip(open_file(path)) : open_file(path);
+  std::string start(sizeof(nifti_1_header), '\0');
+  const bool is_whole = source->read(std::as_writable_bytes(std::span(start))) == start.size();
+  const int version = is_whole ? nifti_header_version(start.data(), start.size()) : 0;
+  if (version != 1 && version != 2)
+    throw UsageError("it has no NIfTI or NRRD header; describe raw data with --raw WxHxD:TYPE");
+  Contents contents = version == 1 ? describe<nifti_1_header>(*source, start, version)
+                                   : describe<nifti_2_header>(*source, start, version);
+  contents.encoding = is_gzip ? Encoding::kGzip : Encoding::kRaw;
+  contents.pieces = {{path}};
+  return contents;
+}
+
+std::string nifti_header(const VolumeHeader& header) {
+  const auto is_long = [](std::int64_t length) { return length > std::numeric_limits<std::int16_t>::max(); };
+  const bool needs_second = header.nifti.empty()
+                                ? std::ranges::any_of(header.series, is_long)
+                                : fields_in<std::int32_t>(header.nifti) == sizeof(nifti_2_header);
+  return needs_second ? header_for<nifti_2_header>(header) : header_for<nifti_1_header>(header);
+}
+
+}  // namespace clscope::volume_file

@@ -1,0 +1,93 @@
+#include "media/volume/surveyor.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <numeric>
+#include <random>
+#include <tuple>
+#include <vector>
+
+namespace clscope {
+namespace {
+
+void survey_axes(const VolumeHeader& header, Survey& survey) {
+  constexpr double kMostStretch = 100;
+  glm::dmat3 steps = header.steps;
+  // As in ITK, a file that does not say counts as LPS. A single plane faces the viewer, top row first.
+  if (!header.is_oriented)
+    steps = (header.size.z > 1 ? glm::dmat3(-1, 0, 0, 0, -1, 0, 0, 0, 1)
+                               : glm::dmat3(-1, 0, 0, 0, 0, -1, 0, -1, 0)) *
+            steps;
+  const glm::dvec3 lengths{glm::length(steps[0]), glm::length(steps[1]), glm::length(steps[2])};
+  if (!std::isnormal(lengths.x * lengths.y * lengths.z)) return;
+
+  // To the right is the patient's left, as for someone who faces them.
+  const glm::dmat3 view(-1, 0, 0, 0, 0, 1, 0, 1, 0);
+  const auto along = [&](int view_axis, int axis) {
+    return glm::dot(view[view_axis], steps[axis]) / lengths[axis];
+  };
+  const auto fit = [&](const std::array<int, 3>& axes) {
+    return std::abs(along(0, axes[0])) + std::abs(along(1, axes[1])) + std::abs(along(2, axes[2]));
+  };
+  for (std::array axes = survey.axes; std::ranges::next_permutation(axes).found;) {
+    if (fit(axes) > fit(survey.axes)) survey.axes = axes;
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    survey.is_reversed.at(axis) = along(axis, survey.axes.at(axis)) < 0;
+    survey.spacing.at(axis) =
+        std::min(lengths[axis] / std::min({lengths.x, lengths.y, lengths.z}), kMostStretch);
+  }
+}
+
+double mean_of(std::span<const float> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+void survey_values(std::span<const float> voxels, Survey& survey) {
+  // Beyond this, a value stands for missing data.
+  constexpr float kLargest = 1e30F;
+  constexpr std::size_t kMostSamples = 1 << 17;
+  const std::size_t stride = voxels.size() / kMostSamples + 1;
+  std::mt19937 random(1);
+  std::vector<float> sample;
+  for (std::size_t first = 0; first + stride <= voxels.size(); first += stride) {
+    if (const float value = voxels[first + random() % stride]; std::abs(value) < kLargest)
+      sample.push_back(value);
+  }
+  if (sample.empty()) return;
+  std::ranges::sort(sample);
+
+  // A CT scanner pads its circle of view with one value far below air.
+  const auto rest = std::ranges::upper_bound(sample, sample.front());
+  if (rest != sample.end() && *rest < 0 && *rest - sample.front() > (sample.back() - *rest) / 8)
+    sample.erase(sample.begin(), rest);
+
+  const std::size_t outliers = sample.size() / 1000;
+  float low = sample[outliers];
+  float high = sample[sample.size() - 1 - outliers];
+  if (low == high) std::tie(low, high) = std::pair(sample.front(), sample.back());
+  if (low == high) std::tie(low, high) = std::minmax(0.0F, low == 0 ? 1 : float{low});
+  for (float& value : sample) value = std::clamp(value, low, high);
+  survey.low = low;
+  survey.high = high;
+
+  // Ridler and Calvard's threshold: halfway between the means of what lies below it and above it.
+  survey.surface = (survey.low + survey.high) / 2;
+  for (int round = 0; round < 16; ++round) {
+    const auto above = std::ranges::upper_bound(sample, survey.surface);
+    if (above == sample.begin() || above == sample.end()) break;
+    survey.surface = (mean_of({sample.begin(), above}) + mean_of({above, sample.end()})) / 2;
+  }
+}
+
+}  // namespace
+
+Survey survey_of(const VolumeHeader& header, std::span<const float> voxels) {
+  Survey survey;
+  survey_axes(header, survey);
+  survey_values(voxels, survey);
+  return survey;
+}
+
+}  // namespace clscope

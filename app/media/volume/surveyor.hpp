@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "core/survey.hpp"
+#include "media/volume/header.hpp"
+
+namespace clscope {
+
+/// Stands a scan upright and facing the viewer, and finds the range of its values from a sample.
+Survey survey_of(const VolumeHeader& header, std::span<const float> voxels);
+
+}  // namespace clscope

@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <optional>
+
+#include "core/files.hpp"
+#include "core/stop.hpp"
+#include "core/text.hpp"
+#include "media/volume/formats.hpp"
+#include "media/volume/streams.hpp"
+#include "media/volume_file.hpp"
+
+namespace clscope {
+
+/// The file with the voxels, under a temporary name.
+class VolumeWriter::Draft {
+ public:
+  explicit Draft(const std::filesystem::path& path)
+      : path_(path), staged_(path), file_(staged_.path(), std::ios::binary) {}
+
+  /// From here on.
+  void compress() { gzip_ = volume_file::to_gzip(file_); }
+
+  void write(std::span<const std::byte> bytes) {
+    constexpr std::size_t kBytesAtOnce = 32 << 20;
+    for (std::size_t done = 0; done < bytes.size(); done += kBytesAtOnce) {
+      throw_if_stopped();
+      const auto part = bytes.subspan(done, std::min(kBytesAtOnce, bytes.size() - done));
+      if (gzip_) {
+        gzip_->write(part);
+      } else {
+        file_.write(reinterpret_cast<const char*>(part.data()), std::ssize(part));
+      }
+      require_written();
+    }
+  }
+
+  void close() {
+    if (gzip_) gzip_->finish();
+    file_.close();
+    require_written();
+  }
+
+  void rename() const { staged_.commit(); }
+
+ private:
+  void require_written() const {
+    if (!file_)
+      throw UsageError("cannot write '{}': {}", path_.string(), std::generic_category().message(errno));
+  }
+
+  std::filesystem::path path_;
+  StagedFile staged_;
+  std::ofstream file_;
+  std::unique_ptr<volume_file::Sink> gzip_;
+};
+
+VolumeWriter::VolumeWriter(const std::filesystem::path& path, const VolumeHeader& header) : files_{path} {
+  try {
+    if (!names_volume(path)) throw UsageError("its name must end in .nii, .nii.gz, .nrrd, .nhdr or .raw");
+    const std::string ending = lower_case(path.extension().string());
+    compresses_ = ending == ".gz" || (ending == ".nrrd" && header.is_compressed);
+    if (ending == ".nhdr")
+      files_.insert(files_.begin(), std::filesystem::path(path).replace_extension(".raw"));
+    if (ending == ".nii" || ending == ".gz") header_ = volume_file::nifti_header(header);
+    if (ending == ".nrrd" || ending == ".nhdr")
+      header_ = volume_file::nrrd_header(header, compresses_,
+                                         files_.size() > 1 ? files_[0].filename().string() : "");
+  } catch (const UsageError& cause) {
+    throw UsageError("cannot write '{}': {}", path.string(), cause.what());
+  }
+  for (const std::filesystem::path& file : files_) {
+    if (std::error_code absent; std::filesystem::is_other(file, absent))
+      throw UsageError("cannot write '{}': it is not an ordinary file", file.string());
+    require_writable(file);
+  }
+}
+
+VolumeWriter::~VolumeWriter() = default;
+
+void VolumeWriter::write(std::span<const float> voxels) {
+  if (!draft_) {
+    draft_ = std::make_unique<Draft>(files_.front());
+    // NIfTI compresses its header too, and NRRD does not.
+    const bool is_nrrd = header_.starts_with("NRRD");
+    if (compresses_ && !is_nrrd) draft_->compress();
+    if (files_.size() == 1) draft_->write(std::as_bytes(std::span(header_)));
+    if (compresses_ && is_nrrd) draft_->compress();
+  }
+  draft_->write(std::as_bytes(voxels));
+}
+
+void VolumeWriter::commit() {
+  draft_->close();
+  std::optional<Draft> detached;
+  if (files_.size() > 1) {
+    detached.emplace(files_.back()).write(std::as_bytes(std::span(header_)));
+    detached->close();
+  }
+  throw_if_stopped();
+  draft_->rename();
+  if (detached) detached->rename();
+}
+
+}  // namespace clscope

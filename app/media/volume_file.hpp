@@ -1,0 +1,68 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/array.hpp"
+#include "media/volume/header.hpp"
+
+namespace clscope {
+
+/// Whether the name ends as that of a NIfTI, NRRD or raw file does.
+bool names_volume(const std::filesystem::path& path);
+
+/// The voxels of a file as float32, scaled, one volume after another. Its memory does not grow with the file,
+/// unless each voxel holds several numbers. Everything here throws UsageError, naming the file and the cause.
+class VolumeReader {
+ public:
+  /// `raw` is "WxHxD:TYPE" for a file with no header. Refuses a file that cannot hold what its header claims.
+  explicit VolumeReader(std::filesystem::path path, std::string_view raw = "");
+  ~VolumeReader();
+  VolumeReader(const VolumeReader&) = delete;
+  VolumeReader& operator=(const VolumeReader&) = delete;
+
+  [[nodiscard]] const VolumeHeader& header() const { return header_; }
+  /// The header's file, and those that hold the voxels.
+  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+  /// The next voxels. Reading the last one checks the file's checksum.
+  void read(std::span<float> voxels);
+
+ private:
+  class Samples;
+
+  std::vector<std::filesystem::path> files_;
+  VolumeHeader header_;
+  std::unique_ptr<Samples> samples_;
+};
+
+/// One volume of a file, with its survey. `number` counts through a series, round and round.
+Array load_volume(const std::filesystem::path& path, std::string_view raw = "", std::int64_t number = 0);
+
+/// Writes float32 voxels in the format that the name's ending asks for. Nothing has that name, and no older
+/// file is touched, until commit(). Everything here throws UsageError.
+class VolumeWriter {
+ public:
+  /// Refuses a name that cannot be written, but creates nothing yet.
+  VolumeWriter(const std::filesystem::path& path, const VolumeHeader& header);
+  ~VolumeWriter();
+  VolumeWriter(const VolumeWriter&) = delete;
+  VolumeWriter& operator=(const VolumeWriter&) = delete;
+
+  /// The file with the voxels, and then a detached header if there is one.
+  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+  void write(std::span<const float> voxels);
+  void commit();
+
+ private:
+  class Draft;
+
+  std::vector<std::filesystem::path> files_;
+  std::string header_;
+  bool compresses_ = false;
+  std::unique_ptr<Draft> draft_;
+};
+
+}  // namespace clscope

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "report/recording.hpp"
+#include "report/timing_verdict.hpp"
+
+namespace clscope {
+
+/// Worst first.
+enum class Outcome {
+  kNewlyFailing,
+  kDifferent,
+  kStillFailing,
+  kMissing,
+  kNotCompared,
+  kNew,
+  kFixed,
+  kWithinTolerance,
+  kIdentical,
+};
+constexpr std::array<std::string_view, 9> kOutcomeNames{"newly failing", "different",        "still failing",
+                                                        "missing",       "not compared",     "new",
+                                                        "fixed",         "within tolerance", "identical"};
+constexpr std::string_view name_of(Outcome outcome) {
+  return kOutcomeNames.at(static_cast<std::size_t>(outcome));
+}
+
+// These point into the two recordings. A side that has no such case or stage is null.
+
+struct StageComparison {
+  const StageCheck* before = nullptr;
+  const StageCheck* after = nullptr;
+  Outcome outcome = Outcome::kIdentical;
+  std::string detail;
+  std::vector<Index> spots;  ///< In a picture, where it is wrong.
+
+  [[nodiscard]] const StageCheck& either() const { return after != nullptr ? *after : *before; }
+};
+
+struct TimingComparison {
+  std::string_view name;
+  Statistics before;
+  Statistics after;
+  Pace pace = Pace::kNotJudged;
+};
+
+struct CaseComparison {
+  const Result* before = nullptr;
+  const Result* after = nullptr;
+  Outcome outcome = Outcome::kIdentical;
+  std::string detail;
+  bool is_regression = false;
+  std::vector<StageComparison> stages;
+  std::vector<TimingComparison> timings;
+
+  [[nodiscard]] const Result& either() const { return after != nullptr ? *after : *before; }
+  [[nodiscard]] bool is_slower() const;
+};
+
+/// Something about the drivers or their surroundings that differs. A side without it is empty.
+struct Change {
+  std::string kind;  ///< "system", "library" or "environment".
+  std::string name;
+  std::string before;
+  std::string after;
+};
+
+struct Comparison {
+  const Recording& before;
+  const Recording& after;
+  std::vector<Change> changes;
+  std::vector<CaseComparison> cases;  ///< Worst first.
+  std::string timing_note;            ///< Why no timing is judged, if none is.
+
+  [[nodiscard]] ExitStatus exit_status() const;
+  /// "2 regressions: 2 newly failing, 31 identical".
+  [[nodiscard]] std::string summary() const;
+};
+
+/// Throws UsageError unless both come from the same command.
+Comparison compare(const Recording& before, const Recording& after);
+
+}  // namespace clscope

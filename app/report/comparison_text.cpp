@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <set>
+
+#include "core/text.hpp"
+#include "report/comparison_formats.hpp"
+#include "report/table.hpp"
+
+namespace clscope {
+namespace {
+
+std::string describe_changes(const std::vector<Change>& changes) {
+  constexpr int kMostLibraries = 6;
+  if (changes.empty()) return "The drivers, their libraries and the environment are the same.\n";
+  std::string text;
+  int libraries = 0;
+  for (const Change& change : changes) {
+    if (change.kind != "library") {
+      const auto shown = [](const std::string& value) { return value.empty() ? "(none)" : value; };
+      text += fmt::format("{}: {} -> {}\n", change.name, shown(change.before), shown(change.after));
+    } else if (++libraries <= kMostLibraries) {
+      text += fmt::format("{}: {}\n", change.name,
+                          change.before.empty()  ? "loaded now"
+                          : change.after.empty() ? "no longer loaded"
+                                                 : "changed");
+    }
+  }
+  return libraries > kMostLibraries
+             ? text + fmt::format("and {} more libraries\n", libraries - kMostLibraries)
+             : text;
+}
+
+std::string timing_cell(const CaseComparison& one, std::string_view name) {
+  const auto timing = std::ranges::find(one.timings, name, &TimingComparison::name);
+  if (timing == one.timings.end()) return "";
+  std::string cell =
+      fmt::format("{} -> {}", format_ms(timing->before.median), format_ms(timing->after.median));
+  if (timing->pace == Pace::kNotJudged) return cell;
+  return fmt::format("{} {} ({:+.0f}%)", cell, name_of(timing->pace),
+                     100 * (timing->after.median / timing->before.median - 1));
+}
+
+/// The first stage that the case's outcome comes from.
+std::string stage_cell(const CaseComparison& one) {
+  const auto stage = std::ranges::find(one.stages, one.outcome, &StageComparison::outcome);
+  const bool has_one =
+      stage != one.stages.end() && one.outcome != Outcome::kIdentical && one.outcome != Outcome::kNew;
+  return has_one ? stage->either().stage : "";
+}
+
+}  // namespace
+
+std::string format_text(const Comparison& comparison) {
+  std::vector<Row> rows{
+      {"scene", "variant", "route", "settings", "outcome", "stage", "kernel ms", "frame ms"}};
+  std::string details;
+  std::set<std::string> told;
+  bool has_unjudged = false;
+  for (const CaseComparison& one : comparison.cases) {
+    const Result& result = one.either();
+    rows.push_back({result.scene, result.variant, result.interop, result.label,
+                    std::string(name_of(one.outcome)), stage_cell(one), timing_cell(one, "kernel"),
+                    timing_cell(one, "frame")});
+    has_unjudged |= std::ranges::count(one.timings, Pace::kNotJudged, &TimingComparison::pace) > 0;
+    if (one.outcome > Outcome::kNotCompared || !told.insert(one.detail).second) continue;
+    details += fmt::format("\n{}: {}\n", result.title(), one.detail);
+    if (one.is_regression) details += fmt::format("  replay: {}\n", result.replay);
+  }
+  std::string text = describe_changes(comparison.changes);
+  if (!comparison.cases.empty()) text += '\n' + format_table(rows) + details;
+  text += '\n';
+  if (!comparison.timing_note.empty()) {
+    text += fmt::format("Timings are not judged: {}.\n", comparison.timing_note);
+  } else if (has_unjudged) {
+    text +=
+        "Timings with no verdict had under 5 samples, or were too noisy; rerun them on a quiet machine.\n";
+  }
+  return text + comparison.summary() + '\n';
+}
+
+}  // namespace clscope

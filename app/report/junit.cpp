@@ -1,0 +1,99 @@
+#include "report/junit.hpp"
+
+#include <glib.h>
+
+#include <algorithm>
+#include <memory>
+#include <pugixml.hpp>
+#include <sstream>
+
+namespace clscope {
+namespace {
+
+struct TestCase {
+  std::string group;
+  std::string name;
+  Status status;
+  std::string message;
+  std::string replay;
+};
+
+/// XML 1.0 has no way to write control characters, or bytes that are not UTF-8.
+std::string xml_text(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter < ' ' && letter != '\n' && letter != '\t'; }, ' ');
+  return std::unique_ptr<char, decltype(&g_free)>(g_utf8_make_valid(text.c_str(), -1), g_free).get();
+}
+
+std::string format_suite(const std::string& command, const Facts& properties,
+                         const std::vector<TestCase>& cases) {
+  pugi::xml_document document;
+  pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
+  const auto set = [](pugi::xml_node node, const char* name, const std::string& value) {
+    node.append_attribute(name) = xml_text(value).c_str();
+  };
+  set(suite, "name", "clscope " + command);
+  set(suite, "tests", std::to_string(cases.size()));
+  for (const auto& [name, status] :
+       {std::pair{"failures", Status::kFail}, std::pair{"errors", Status::kError},
+        std::pair{"skipped", Status::kUnsupported}}) {
+    set(suite, name, std::to_string(std::ranges::count(cases, status, &TestCase::status)));
+  }
+  pugi::xml_node list = suite.append_child("properties");
+  for (const auto& [name, value] : properties) {
+    const pugi::xml_node property = list.append_child("property");
+    set(property, "name", name);
+    set(property, "value", value);
+  }
+  for (const TestCase& one : cases) {
+    pugi::xml_node node = suite.append_child("testcase");
+    set(node, "classname", one.group);
+    set(node, "name", one.name);
+    if (one.status == Status::kPass) continue;
+    const pugi::xml_node verdict = node.append_child(one.status == Status::kFail    ? "failure"
+                                                     : one.status == Status::kError ? "error"
+                                                                                    : "skipped");
+    set(verdict, "message", one.message);
+    verdict.text() = xml_text(one.message + '\n' + one.replay).c_str();
+  }
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
+}
+
+/// CI systems pass a file with no failures, so a run that proved nothing gets one.
+void add_run_error(const std::string& why, std::vector<TestCase>& cases) {
+  cases.push_back({"clscope", "the run as a whole", Status::kError, why});
+}
+
+}  // namespace
+
+std::string format_junit(const Report& report) {
+  std::vector<TestCase> cases;
+  for (const Result& result : report.results)
+    cases.push_back({result.scene, result.title(), result.status, result.reason, result.replay});
+  if (!report.trouble.empty()) add_run_error(report.trouble, cases);
+  if (report.status() == Status::kUnsupported) add_run_error("nothing could be checked", cases);
+  return format_suite(report.command, report.system, cases);
+}
+
+std::string format_junit(const Comparison& comparison) {
+  std::vector<TestCase> cases;
+  for (const CaseComparison& one : comparison.cases) {
+    const Result& result = one.either();
+    const Status status = one.is_regression             ? Status::kFail
+                          : one.outcome < Outcome::kNew ? Status::kUnsupported
+                                                        : Status::kPass;
+    const std::string message = one.is_slower() && one.outcome > Outcome::kNew
+                                    ? "slower"
+                                    : fmt::format("{}: {}", name_of(one.outcome), one.detail);
+    cases.push_back({result.scene, result.title(), status, message, result.replay});
+  }
+  if (comparison.exit_status() != ExitStatus::kPass &&
+      std::ranges::count(cases, Status::kFail, &TestCase::status) == 0) {
+    add_run_error(comparison.summary(), cases);
+  }
+  return format_suite("compare", comparison.after.report().system, cases);
+}
+
+}  // namespace clscope

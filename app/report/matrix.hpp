@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/report.hpp"
+
+namespace clscope {
+
+/// Timings of a scene's variants, a row each, against the values of a parameter or against devices. The
+/// terminal, the panel and the page all show this.
+struct Matrix {
+  /// Beside the fastest of its column: within a tenth, within a factor of five, or slower.
+  enum class Tone { kFastest, kMiddling, kSlow, kWrong, kMuted };
+
+  struct Cell {
+    std::vector<std::string> figures;  ///< One for each of `units`, if it was timed.
+    std::string word;                  ///< Else why not, or nothing if it was never run.
+    std::string reason;
+    Tone tone = Tone::kMuted;
+    double ms = 0;
+    double speed = 0;  ///< As a share of the fastest in its column.
+  };
+  struct Line {
+    std::string variant;
+    std::vector<Cell> cells;
+  };
+
+  std::string title;
+  std::vector<std::string> columns;
+  std::vector<std::string> units;
+  std::vector<Line> lines;
+  std::vector<std::string> notes;
+};
+
+/// Variants against one parameter that was swept, for each scene and each choice of the other settings. A
+/// scene with one variant, or with nothing to add to a list of its times, gets none.
+std::vector<Matrix> sweep_matrices(std::span<const Result> results);
+
+/// One report of several that stand side by side.
+struct NamedReport {
+  std::string name;
+  Report report;
+};
+
+/// Variants against the reports, for each scene and its settings.
+std::vector<Matrix> device_matrices(std::span<const NamedReport> reports);
+
+}  // namespace clscope

@@ -1,0 +1,169 @@
+#include "report/recording.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/digest.hpp"
+#include "core/files.hpp"
+#include "media/png.hpp"
+#include "report/json.hpp"
+
+namespace clscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kReportFile = "report.json";
+constexpr std::size_t kLargestReport = 128 << 20;
+constexpr std::size_t kLargestFile = std::size_t{1100} << 20;
+
+struct Shelf {
+  const char* folder;
+  const char* extension;
+
+  [[nodiscard]] std::string name_for(std::string_view digest) const {
+    return fmt::format("{}/{}{}", folder, digest, extension);
+  }
+};
+constexpr Shelf kPictures{"pictures", ".png"};
+constexpr Shelf kNumbers{"numbers", ".f32"};
+constexpr std::array kShelves{kPictures, kNumbers};
+
+/// Whether a recording could have a file of this name. A name that passes cannot lead out of the folder.
+bool is_recorded_name(const std::string& file) {
+  const std::string digest = fs::path(file).stem();
+  return digest.size() == 16 && digest.find_first_not_of("0123456789abcdef") == std::string::npos &&
+         (file == kPictures.name_for(digest) || file == kNumbers.name_for(digest));
+}
+
+bool is_whole(const fs::path& file) { return file.stem() == digest_of(read_file(file, kLargestFile)); }
+
+std::set<std::string> files_of(const Report& report) {
+  std::set<std::string> files;
+  for (const Result& result : report.results) {
+    for (const StageCheck& check : result.stages) files.insert({check.file, check.error_map});
+  }
+  files.erase("");
+  return files;
+}
+
+Report load_report(const fs::path& file) {
+  return parse_json(read_file(file, kLargestReport), file.string());
+}
+
+std::string record(const fs::path& folder, const Shelf& shelf, std::string_view bytes) {
+  std::string file = shelf.name_for(digest_of(bytes));
+  fs::create_directory(folder / shelf.folder);
+  write_file(folder / file, bytes);
+  return file;
+}
+
+bool is_leftover(const fs::path& path) { return path.filename().string().starts_with(kTemporaryPrefix); }
+
+}  // namespace
+
+Recording::Recording(const fs::path& path)
+    : name_(path),
+      report_file_(fs::is_directory(path) ? path / kReportFile : path),
+      folder_(report_file_.parent_path()) {
+  if (fs::is_directory(path) && !fs::exists(report_file_)) {
+    throw UsageError("'{}' is not a recording: it has no {}", name_, kReportFile);
+  }
+  report_ = load_report(report_file_);
+  for (const std::string& file : files_of(report_)) {
+    const char* fault = !is_recorded_name(file)       ? "is no name for a recorded file"
+                        : !fs::exists(folder_ / file) ? "is missing"
+                        : !is_whole(folder_ / file)   ? "has changed since it was recorded"
+                                                      : nullptr;
+    if (fault != nullptr) throw UsageError("the recording '{}' is damaged: {} {}", name_, file, fault);
+  }
+}
+
+std::string Recording::read(const std::string& file) const { return read_file(folder_ / file, kLargestFile); }
+
+Array Recording::picture(const std::string& file) const { return load_png(folder_ / file); }
+
+std::string record_picture(const fs::path& folder, const Array& picture) {
+  return record(folder, kPictures, encode_png(picture));
+}
+
+std::string record_numbers(const fs::path& folder, std::string_view bytes) {
+  return record(folder, kNumbers, bytes);
+}
+
+RecordingFolder::RecordingFolder(fs::path folder, const std::vector<std::string>& also_write)
+    : folder_(std::move(folder)), is_new_(!fs::exists(folder_)) {
+  if (!is_new_ && !fs::is_directory(folder_))
+    throw UsageError("cannot record into '{}': it is not a folder", folder_.string());
+  fs::create_directories(folder_);
+  lock_ = open(folder_.c_str(), O_RDONLY | O_CLOEXEC);
+  try {
+    take_over(also_write);
+  } catch (...) {
+    close(lock_);
+    throw;
+  }
+}
+
+void RecordingFolder::take_over(const std::vector<std::string>& also_write) {
+  if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw UsageError("another clscope is recording into '{}'", folder_.string());
+  }
+  const auto refuse = [&](const std::string& why) {
+    throw UsageError("'{}' is left as it is, because {}. Name a new or empty folder", folder_.string(), why);
+  };
+  if (fs::exists(folder_ / kReportFile)) {
+    try {
+      report_ = load_report(folder_ / kReportFile);
+    } catch (const UsageError& error) {
+      refuse(error.what());
+    }
+    if (report_.command != "validate") refuse("its report.json is not from validate");
+  }
+  const std::set<std::string> listed = files_of(report_);
+  for (auto entry = fs::recursive_directory_iterator(folder_); entry != fs::end(entry); ++entry) {
+    const std::string name = entry->path().lexically_relative(folder_);
+    const auto is_it = [&](const std::string& output) {
+      std::error_code absent;
+      return entry->is_regular_file() && fs::equivalent(*entry, output, absent);
+    };
+    if (is_leftover(name) || std::ranges::any_of(also_write, is_it)) {
+      entry.disable_recursion_pending();
+      continue;
+    }
+    const bool is_ours =
+        entry->is_directory()
+            ? name == kPictures.folder || name == kNumbers.folder
+            : name == kReportFile || (is_recorded_name(name) && (listed.contains(name) || is_whole(*entry)));
+    if (!is_ours || entry->is_symlink())
+      refuse(fmt::format("it holds '{}', which is no part of a recording", name));
+  }
+  require_writable(folder_ / kReportFile);
+}
+
+RecordingFolder::~RecordingFolder() {
+  std::error_code ignored;
+  const std::set<std::string> kept = files_of(report_);
+  for (const Shelf& shelf : kShelves) {
+    for (const fs::path& file : fs::directory_iterator(folder_ / shelf.folder, ignored)) {
+      const std::string name = file.lexically_relative(folder_);
+      if (is_leftover(file) || (is_recorded_name(name) && !kept.contains(name)))
+        fs::remove_all(file, ignored);
+    }
+    // This and the next removal only succeed on an empty folder.
+    fs::remove(folder_ / shelf.folder, ignored);
+  }
+  if (is_new_) fs::remove(folder_, ignored);
+  close(lock_);
+}
+
+void RecordingFolder::commit(const Report& report) {
+  write_file(folder_ / kReportFile, format_json(report));
+  report_ = report;
+}
+
+}  // namespace clscope

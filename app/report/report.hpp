@@ -1,0 +1,147 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/check.hpp"
+#include "core/error.hpp"
+#include "core/statistics.hpp"
+
+namespace clscope {
+
+/// The version of the JSON report and of the recording around it.
+constexpr int kReportFormat = 1;
+
+using Facts = std::map<std::string, std::string>;
+using ParamValue = std::variant<int, double, std::string>;
+using Params = std::map<std::string, ParamValue>;
+
+enum class Status { kPass, kFail, kUnsupported, kError };
+constexpr std::array<std::string_view, 4> kStatusNames{"pass", "fail", "unsupported", "error"};
+constexpr std::string_view name_of(Status status) {
+  return kStatusNames.at(static_cast<std::size_t>(status));
+}
+
+constexpr const char* kKernelStage = "kernel";
+constexpr const char* kInteropStage = "interop";
+constexpr const char* kPixelStage = "pixels";
+/// The subject of the picture that is drawn with a case's look unchanged.
+constexpr std::string_view kOwnLook = "main view";
+
+/// One array held against what it should be.
+struct StageCheck {
+  std::string stage;
+  std::string subject;  ///< The output, or for pixels the changes to the look.
+  Verdict verdict;
+  bool skipped = false;
+  std::string note;       ///< Why it was skipped, or what a failure means, where that is known.
+  std::string digest;     ///< Of all the array's bytes.
+  std::string file;       ///< In a recording, the picture or the sample of numbers.
+  std::string error_map;  ///< In a recording, a picture of where a failed check went wrong.
+
+  [[nodiscard]] bool failed() const { return !skipped && !verdict.passed(); }
+  /// "kernel stage, normals: 1 of 12 numbers are wrong; ...".
+  [[nodiscard]] std::string describe() const;
+};
+
+/// The first failure in words, or nothing if there is none.
+std::string first_failure(const std::vector<StageCheck>& checks);
+
+/// One case: a scene with given settings, a variant and a route.
+struct Result {
+  std::string scene;
+  std::string variant;
+  std::string api = "opencl";
+  std::string interop;
+  std::string label;  ///< The settings that are not defaults, for people.
+  Params params;
+  std::vector<std::string> automatic;  ///< Which of the params were left to the program.
+  Params look;
+  std::string input;
+  std::string raw;
+  std::string input_digest;
+  std::string size;
+  std::uint32_t seed = 1;
+  std::int64_t frame = 0;
+  std::string replay;
+
+  Status status = Status::kError;
+  std::string reason;
+  std::string warning;
+  bool bad_request = false;  ///< It is unsupported because of a value that the user chose.
+  std::vector<std::string> build_options;
+  std::vector<StageCheck> stages;
+  std::optional<Statistics> kernel_ms;
+  std::optional<Statistics> frame_ms;
+  std::map<std::string, double> baselines;
+  std::map<std::string, double> rates;
+
+  // Of `stress` only.
+  std::string device;
+  std::optional<std::int64_t> checks;
+  std::optional<std::int64_t> errors;
+
+  /// Whether all that a step reads and writes fits in the device's cache, so that it did not time the memory.
+  [[nodiscard]] bool fits_in_cache() const;
+  /// "nlm tuned copy search=21".
+  [[nodiscard]] std::string title() const;
+  /// The params and the look as they were asked for, with "auto" where the program chose.
+  [[nodiscard]] Facts chosen_settings() const;
+};
+
+struct SensorKind {
+  const char* name;
+  const char* label;
+  const char* unit;
+};
+constexpr SensorKind kTemperature{"temperature_c", "temperature", "°C"};
+constexpr SensorKind kClock{"clock_mhz", "clock", "MHz"};
+constexpr SensorKind kMemoryClock{"memory_clock_mhz", "memory clock", "MHz"};
+constexpr SensorKind kPower{"power_w", "power", "W"};
+constexpr SensorKind kUtilisation{"utilisation_percent", "utilisation", "%"};
+inline constexpr std::array kSensorKinds{kTemperature, kClock, kMemoryClock, kPower, kUtilisation};
+
+/// A sensor that is missing has no entry.
+struct SensorValues {
+  std::map<std::string, double> numbers;
+  std::optional<std::string> throttle;  ///< Why the clocks are held down; empty if they are not.
+};
+
+/// One result of a stress run at one moment.
+struct Sample {
+  double seconds = 0;
+  std::size_t result = 0;      ///< Its place in the report.
+  std::optional<double> rate;  ///< Frames a second since the sample before, if any work was finished.
+  std::int64_t checks = 0;
+  std::int64_t errors = 0;
+  SensorValues sensors;
+};
+
+struct Report {
+  std::string command;
+  Facts system;
+  Facts libraries;    ///< Each driver library that was loaded, by path, with a digest of its file.
+  Facts environment;  ///< The variables that steer drivers.
+  std::vector<Result> results;
+  std::string trouble;  ///< Why the run ended early, if it did.
+  std::string ending;   ///< What ended a stress run.
+  std::vector<Sample> series;
+
+  /// One of `system`, or nothing.
+  [[nodiscard]] std::string fact(const std::string& name) const;
+  /// Why no route but `copy` works, or nothing.
+  [[nodiscard]] std::string why_copying() const;
+  [[nodiscard]] int count(Status status) const;
+  /// The worst of the results. Nothing passes unless something ran.
+  [[nodiscard]] Status status() const;
+  [[nodiscard]] ExitStatus exit_status() const;
+};
+
+std::string to_string(const ParamValue& value);
+
+}  // namespace clscope

@@ -1,0 +1,110 @@
+#include "report/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/text.hpp"
+
+namespace clscope {
+namespace {
+
+std::string with_spread(const std::optional<Statistics>& times) {
+  if (!times) return "";
+  if (times->count < 3) return format_ms(times->median);
+  return fmt::format("{} +-{:.1f}%", format_ms(times->median), 50 * times->spread());
+}
+
+std::string against_baselines(const Result& result) {
+  std::vector<std::string> parts;
+  if (result.rates.contains("share_of_copy")) {
+    parts.push_back(fmt::format("{:.1f}% of copy ({} ms)", 100 * result.rates.at("share_of_copy"),
+                                format_ms(result.baselines.at("copy_ms"))));
+  }
+  if (result.fits_in_cache()) parts.emplace_back("fits in the cache");
+  if (result.rates.contains("times_textbook")) {
+    parts.push_back(fmt::format(
+        "{:.2f}x textbook ({} ms), draw only {} ms", result.rates.at("times_textbook"),
+        format_ms(result.baselines.at("textbook_ms")), format_ms(result.baselines.at("draw_only_ms"))));
+  }
+  return join(parts);
+}
+
+Row timing_columns(const Result& result) {
+  const auto rate = result.rates.find("gb_per_s");
+  return {with_spread(result.kernel_ms), with_spread(result.frame_ms),
+          rate == result.rates.end() ? "" : format_ms(rate->second), against_baselines(result)};
+}
+
+Row checking_columns(const Result& result) {
+  Verdict kernel;
+  for (const StageCheck& check : result.stages) {
+    if (check.stage == kKernelStage) kernel.merge(check.verdict);
+  }
+  if (kernel.total == 0) return {"", "", ""};
+  return {fmt::format("{}%", 100 * kernel.checked / kernel.total), fmt::format("{:.3g}", kernel.worst_share),
+          result.kernel_ms ? format_ms(result.kernel_ms->median) : ""};
+}
+
+}  // namespace
+
+std::string format_table(const std::vector<Row>& rows) {
+  std::vector<std::string> lines(rows.size());
+  for (std::size_t column = 0; column < rows.front().size(); ++column) {
+    std::size_t width = 0;
+    for (const Row& row : std::span(rows).subspan(1)) width = std::max(width, row[column].size());
+    if (width == 0) continue;
+    width = std::max(width, rows.front()[column].size());
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      lines[row] += fmt::format("{:<{}}  ", rows[row][column], width);
+  }
+  std::string text;
+  for (const std::string& line : lines) text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  return text;
+}
+
+std::string format_ms(double ms) {
+  const int decimals = ms > 0 ? 2 - static_cast<int>(std::floor(std::log10(ms))) : 0;
+  return fmt::format("{:.{}f}", ms, std::clamp(decimals, 0, 5));
+}
+
+std::string format_text(const Report& report) {
+  std::string text;
+  if (!report.system.empty()) {
+    text = fmt::format("OpenCL  {}, driver {}\nOpenGL  {}, {}, through {}\n", report.fact("cl_device"),
+                       report.fact("cl_driver"), report.fact("gl_renderer"), report.fact("gl_version"),
+                       report.fact("gl_window_system"));
+  }
+  if (const std::string why = report.why_copying(); !why.empty())
+    text += "Route   copy, because " + why + '\n';
+
+  const bool checking = report.command == "validate";
+  std::vector<Row> rows{checking ? Row{"checked", "error/tolerance", "kernel ms"}
+                                 : Row{"kernel ms", "frame ms", "GB/s", "against"}};
+  rows[0].insert(rows[0].begin(), {"scene", "variant", "route", "settings", "status"});
+  std::string reasons;
+  std::set<std::string> told;
+  for (const Result& result : report.results) {
+    Row& row = rows.emplace_back(checking ? checking_columns(result) : timing_columns(result));
+    row.insert(row.begin(), {result.scene, result.variant, result.interop, result.label,
+                             std::string(name_of(result.status))});
+    if (!result.warning.empty()) reasons += fmt::format("\n{}: {}\n", result.title(), result.warning);
+    if (result.status == Status::kPass || !told.insert(result.scene + result.variant + result.reason).second)
+      continue;
+    reasons += fmt::format("\n{}: {}\n", result.title(), result.reason);
+    if (result.status != Status::kUnsupported) reasons += fmt::format("  replay: {}\n", result.replay);
+  }
+  if (!report.results.empty()) text += '\n' + format_table(rows) + reasons + '\n';
+
+  std::vector<std::string> counts{
+      fmt::format("{} of {} cases passed", report.count(Status::kPass), report.results.size())};
+  for (const auto& [status, word] :
+       {std::pair{Status::kFail, "wrong"}, std::pair{Status::kError, "with errors"},
+        std::pair{Status::kUnsupported, "unsupported"}}) {
+    if (report.count(status) > 0) counts.push_back(fmt::format("{} {}", report.count(status), word));
+  }
+  if (!report.trouble.empty()) counts.push_back(report.trouble);
+  return text + join(counts, "; ") + '\n';
+}
+
+}  // namespace clscope

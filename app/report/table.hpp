@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/report.hpp"
+
+namespace clscope {
+
+using Row = std::vector<std::string>;
+
+/// Aligned columns. Those with nothing below the first row are left out.
+std::string format_table(const std::vector<Row>& rows);
+
+/// Three significant digits, never in exponent form: "0.00713", "1.21", "4850".
+std::string format_ms(double ms);
+
+/// For the terminal: the drivers, a row for each result, each reason, and a closing count.
+std::string format_text(const Report& report);
+
+}  // namespace clscope

@@ -1,0 +1,27 @@
+#include "scenes/catalogue.hpp"
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "scenes/deformer/deformer.hpp"
+#include "scenes/nlm/nlm.hpp"
+#include "scenes/volume/volume.hpp"
+
+namespace clscope {
+
+const std::vector<const Scene*>& all_scenes() {
+  static const std::vector<const Scene*> scenes{
+      &deformer::scene(),
+      &nlm::scene(),
+      &volume::scene(),
+  };
+  return scenes;
+}
+
+const Scene& find_scene(std::string_view name) {
+  for (const Scene* scene : all_scenes()) {
+    if (scene->name == lower_case(name)) return *scene;
+  }
+  throw UsageError("unknown scene '{}'; there are {}", name, list_names(all_scenes(), &Scene::name));
+}
+
+}  // namespace clscope

@@ -1,0 +1,131 @@
+#include "scenes/volume/slabs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <future>
+
+#include "compute/launcher.hpp"
+#include "scenes/file_work.hpp"
+#include "scenes/volume/halves.hpp"
+#include "scenes/volume/variants.hpp"
+#include "scenes/volume/volume.hpp"
+
+namespace clscope::volume {
+
+Slabs::Slabs(Extent volume, int passes, std::size_t most_bytes) : layout_{volume} {
+  // Small slabs let reading, blurring and writing overlap; but at most a quarter of one should be thrown
+  // away.
+  constexpr std::size_t kUsualBytes = 32 << 20;
+  const std::size_t plane = Layout{{volume.x, volume.y}}.bytes();
+  const int least = std::min(2 * passes + 1, volume.z);
+  if (most_bytes / plane < static_cast<std::size_t>(least)) {
+    throw BeyondDevice(
+        "with passes={}, {} planes of {} must be on the device at once, but it has room for {}", passes,
+        least, to_string(volume, 2), most_bytes / plane);
+  }
+  const int depth =
+      static_cast<int>(std::min<std::size_t>({std::max(kUsualBytes / plane, std::size_t{8} * passes),
+                                              most_bytes / plane, static_cast<std::size_t>(volume.z)}));
+  layout_.size.z = depth;
+  for (int done = 0; done < volume.z;) {
+    // At the volume's faces a slab moves inward, so that the kernel sees the real edge.
+    const int first = std::clamp(done - passes, 0, volume.z - depth);
+    const int end = first + depth == volume.z ? volume.z : first + depth - passes;
+    slabs_.push_back({first, {{0, 0, done - first}, {volume.x, volume.y, end - done}}});
+    done = end;
+  }
+}
+
+std::size_t SlabBlurrer::most_bytes(const DeviceInfo& device) {
+  // Three buffers, and a fourth part for whoever else uses the device.
+  return std::min(device.largest_allocation, device.memory / 4);
+}
+
+SlabBlurrer::SlabBlurrer(Device& device, std::string_view variant, const Layout& stored, int passes,
+                         Edge edge)
+    : device_(device),
+      variant_(variant),
+      passes_(passes),
+      edge_(edge),
+      in_(device.allocate(stored.bytes())),
+      out_(device.allocate(stored.bytes())),
+      between_(passes > 1 ? device.allocate(stored.bytes()) : cl::Buffer()) {
+  if (stored.scalar == Scalar::kF16) {
+    halves_in_.emplace(stored);
+    halves_out_.emplace(stored);
+  }
+  const auto plan = [&](std::string_view name) { return plan_passes(device, name, stored, edge, passes); };
+  launches_ = with_buffers(build_fastest(scene(), device.info(), variant_, plan), in_, out_, between_);
+  // Drivers finish compiling, and allocate, at the first launch.
+  device.fill(in_, 0);
+  Progress progress;
+  run_launches(device, std::span(launches_).first(1), progress);
+  device.fill(out_, kPoison);
+  since_ready_ = {};
+}
+
+void SlabBlurrer::run(const Array& in, Array& out, const Box& kept) {
+  if (!halves_in_ || !halves_out_) return blur(in, out, kept);
+  narrow(in, *halves_in_);
+  blur(*halves_in_, *halves_out_, kept);
+  widen(*halves_out_, out);
+}
+
+void SlabBlurrer::blur(const Array& in, Array& out, const Box& kept) {
+  const std::size_t bytes = in.layout().bytes();
+  device_.queue().enqueueWriteBuffer(in_, CL_TRUE, 0, bytes, in.as().data());
+  Progress progress;
+  run_launches(device_, launches_, progress);
+  device_.queue().enqueueReadBuffer(out_, CL_TRUE, 0, bytes, out.as().data());
+  spot_check(in, out, kept);
+}
+
+void SlabBlurrer::spot_check(const Array& in, const Array& out, const Box& kept) {
+  constexpr Extent kSpot{16, 8, 4};
+  constexpr Seconds kAllowance{0.012};
+  constexpr double kShareOfRun = 0.05;
+  const Reference reference = blur_reference(in, passes_, edge_);
+  // A spot's margin grows with the passes, until one spot costs more than blurring a slab.
+  const int most = spots_ == 0 ? 64 : 8;
+  for (int spot = 0; spot < most && checking_ < kAllowance + kShareOfRun * since_ready_.elapsed(); ++spot) {
+    const Stopwatch stopwatch;
+    require_right(check_spot(out, reference, kept, kSpot, spots_++), variant_, device_.info());
+    checking_ += stopwatch.elapsed();
+  }
+}
+
+void stream_slabs(const Slabs& slabs, std::int64_t volumes, const SlabStages& stages, Progress& progress) {
+  const Layout& layout = slabs.layout();
+  const std::int64_t count = volumes * std::ssize(slabs.all());
+  const auto slab_at = [&](std::int64_t number) { return slabs.all()[number % slabs.all().size()]; };
+  std::array ins{Array(layout), Array(layout)};
+  std::array outs{Array(layout), Array(layout)};
+
+  const auto read = [&](std::int64_t number) {
+    const int first = slab_at(number).first;
+    const int planes_shared =
+        slab_at(number).kept.origin.z == 0 ? 0 : slab_at(number - 1).first + layout.size.z - first;
+    const std::size_t shared = layout.offset({0, 0, planes_shared});
+    const std::span<float> voxels = ins.at(number % 2).as<float>();
+    std::ranges::copy(ins.at((number + 1) % 2).as<float>().last(shared), voxels.begin());
+    stages.read(voxels.subspan(shared));
+  };
+  const auto write = [&](std::int64_t number) {
+    const Box kept = slab_at(number).kept;
+    stages.write(outs.at(number % 2).as<float>().subspan(layout.offset(kept.origin), kept.size.count()));
+  };
+
+  std::future<void> reading = std::async(std::launch::deferred, read, 0);
+  std::future<void> writing = std::async(std::launch::deferred, [] {});
+  for (std::int64_t number = 0; number < count; ++number) {
+    reading.get();
+    if (number + 1 < count) reading = std::async(std::launch::async, read, number + 1);
+    stages.blur(ins.at(number % 2), outs.at(number % 2), slab_at(number).kept);
+    writing.get();
+    writing = std::async(std::launch::async, write, number);
+    progress.reach(static_cast<double>(number) / static_cast<double>(count), 0);
+  }
+  writing.get();
+}
+
+}  // namespace clscope::volume

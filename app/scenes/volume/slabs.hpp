@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compute/device.hpp"
+#include "core/stop.hpp"
+#include "scenes/volume/reference.hpp"
+
+namespace clscope::volume {
+
+/// How a volume is cut along z. Each slab is blurred as if it were the whole, which is wrong one plane deeper
+/// at a cut with each pass; so slabs overlap, and only the planes that are right are kept.
+class Slabs {
+ public:
+  /// OpenCL's least for one buffer. Slabs no larger than this can be cut before the driver has started.
+  static constexpr std::size_t kAnyDeviceHolds = 128 << 20;
+
+  struct Slab {
+    int first = 0;  ///< The volume's plane at which it starts.
+    Box kept;       ///< Within the slab.
+  };
+
+  /// Throws BeyondDevice if a float32 slab that keeps one plane has more than `most_bytes`.
+  Slabs(Extent volume, int passes, std::size_t most_bytes = SIZE_MAX);
+
+  /// Of every slab, as float32.
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] const std::vector<Slab>& all() const { return slabs_; }
+
+ private:
+  Layout layout_;
+  std::vector<Slab> slabs_;
+};
+
+/// Blurs float32 slabs of one size, from host memory to host memory.
+class SlabBlurrer {
+ public:
+  /// The largest slab for which the device has room.
+  static std::size_t most_bytes(const DeviceInfo& device);
+
+  /// `variant` may be "auto". `stored` is a slab as the device holds it. Builds and warms the kernels.
+  /// Throws Unsupported if the variant cannot run on the device.
+  SlabBlurrer(Device& device, std::string_view variant, const Layout& stored, int passes, Edge edge);
+
+  /// Fills `out`, and holds a sample of `kept` against the reference. Throws Error with ExitStatus::kWrong if
+  /// that fails.
+  void run(const Array& in, Array& out, const Box& kept);
+
+  [[nodiscard]] const std::string& variant() const { return variant_; }
+
+ private:
+  void blur(const Array& in, Array& out, const Box& kept);
+  void spot_check(const Array& in, const Array& out, const Box& kept);
+
+  Device& device_;
+  std::string variant_;
+  int passes_;
+  Edge edge_;
+  cl::Buffer in_;
+  cl::Buffer out_;
+  cl::Buffer between_;
+  std::vector<Launch> launches_;
+  std::optional<Array> halves_in_;
+  std::optional<Array> halves_out_;
+  Stopwatch since_ready_;
+  Seconds checking_{};
+  std::uint32_t spots_ = 0;
+};
+
+/// The three stages that a series of volumes goes through. They overlap, each on a thread of its own.
+struct SlabStages {
+  std::function<void(std::span<float> voxels)> read;  ///< The next voxels.
+  std::function<void(const Array& in, Array& out, const Box& kept)> blur;
+  std::function<void(std::span<const float> voxels)> write;
+};
+
+/// Memory holds four slabs, however large the series.
+void stream_slabs(const Slabs& slabs, std::int64_t volumes, const SlabStages& stages, Progress& progress);
+
+}  // namespace clscope::volume

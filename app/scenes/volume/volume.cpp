@@ -1,0 +1,136 @@
+#include "scenes/volume/volume.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "assets/volume.hpp"
+#include "core/error.hpp"
+#include "scenes/volume/halves.hpp"
+#include "scenes/volume/parameters.hpp"
+#include "scenes/volume/reference.hpp"
+#include "scenes/volume/rungs.hpp"
+#include "scenes/volume/variants.hpp"
+
+namespace clscope::volume {
+namespace {
+
+constexpr std::array<std::string_view, 6> kSizePresets{"64x64x64",    "128x128x128", "256x256x256",
+                                                       "384x384x384", "512x512x512", "500x501x333"};
+
+// The largest side keeps places within a plane in the kernels' 32-bit integers.
+constexpr ExtentParam kSize{.name = "size",
+                            .initial = {512, 512, 512},
+                            .dimensions = 3,
+                            .min = 1,
+                            .max = 16384,
+                            .presets = kSizePresets,
+                            .help = "Voxels along each side"};
+
+/// A file's size replaces the setting, so that reports show what was used.
+Layout resolve_layout(const Setup& setup) {
+  if (setup.data) setup.settings.set(kSize.name, to_string(setup.data->size(), 3));
+  return {setup.settings[kSize], 1, resolve_scalar(setup.settings, setup.data != nullptr)};
+}
+
+std::shared_ptr<const Input> input_of(const Setup& setup, const Layout& layout) {
+  if (!setup.data) {
+    return setup.device.input(fmt::format("volume {} {}", to_string(layout.size, 3), setup.settings[kFormat]),
+                              [&] { return built_in_volume(layout.size, layout.scalar); });
+  }
+  if (layout.scalar == Scalar::kF32) return setup.device.input(setup.data);
+  const auto halves = std::make_shared<Array>(layout);
+  narrow(*setup.data, *halves);
+  return setup.device.input(halves);
+}
+
+class Blur : public Workload {
+ public:
+  explicit Blur(const Setup& setup)
+      : layout_(resolve_layout(setup)),
+        passes_(setup.settings[kPasses]),
+        edge_(edge_of(setup.settings)),
+        is_of_file_(setup.data != nullptr) {
+    setup.device.require_room(std::vector(passes_ > 1 ? 3 : 2, layout_.bytes()));
+    if (const auto* rung = std::ranges::find(kRungs, setup.variant, &Rung::name); rung != kRungs.end()) {
+      shader_passes_ = plan_rung(*rung, layout_, edge_, passes_);
+    } else {
+      plan_ = plan_passes(setup.device, setup.variant, layout_, edge_, passes_);
+    }
+    input_ = input_of(setup, layout_);
+    if (plan_.size() > 1) between_ = setup.device.allocate(layout_.bytes());
+  }
+
+  [[nodiscard]] std::vector<Output> outputs() const override {
+    return {{"blurred", layout_, Use::kTexture3d, plan_.empty()}};
+  }
+  [[nodiscard]] std::vector<ShownInput> shown_inputs() const override { return {{input_, Use::kTexture3d}}; }
+
+  [[nodiscard]] std::vector<Launch> step(std::int64_t /*frame*/,
+                                         std::span<const cl::Buffer> outputs) const override {
+    return plan_.empty() ? plan_ : with_buffers(plan_, input_->buffer, outputs[0], between_);
+  }
+
+  [[nodiscard]] std::vector<ShaderPass> passes() const override { return shader_passes_; }
+
+  [[nodiscard]] Reference reference(std::size_t /*output*/, std::int64_t /*frame*/) const override {
+    Reference blurred = blur_reference(*input_->host, passes_, edge_);
+    blurred.allows_gaps = is_of_file_;
+    return blurred;
+  }
+
+  [[nodiscard]] Cost cost() const override {
+    // Fused, any number of passes would read and write the volume once. A pass has two additions along each
+    // axis, and one multiplication.
+    return {.bytes = 2.0 * static_cast<double>(layout_.bytes()),
+            .operations = 7.0 * passes_ * static_cast<double>(layout_.numbers())};
+  }
+
+ private:
+  Layout layout_;
+  int passes_;
+  Edge edge_;
+  bool is_of_file_;
+  std::vector<Launch> plan_;
+  std::vector<ShaderPass> shader_passes_;
+  std::shared_ptr<const Input> input_;
+  cl::Buffer between_;
+};
+
+std::vector<Variant> all_variants() {
+  std::vector<Variant> variants{{"naive", "One work-item a voxel, 27 loads"}};
+  for (const Rung& rung : kRungs) variants.push_back({rung.name, rung.help, kOpenGlApi, "size=192"});
+  variants.push_back(
+      {"tuned", "16-byte loads, a walk along z with the plane sums in registers, and fused passes"});
+  variants.push_back({"cpu", "Streams along rows with 8-wide vectors, for CPU devices"});
+  return variants;
+}
+
+}  // namespace
+
+const Scene& scene() {
+  static const Scene volume{
+      .name = "volume",
+      .title = "Volume blur",
+      .summary = "A 3x3x3 box blur of a volume, at nearly the speed of copying it",
+      .parameters = {kSize, kFormat, kPasses, kEdge},
+      .variants = all_variants(),
+      .fastest_on_gpu = {"tuned"},
+      .fastest_on_cpu = {"cpu"},
+      .view = ViewKind::kVolume,
+      .takes = InputKind::kVolume,
+      .is_still = true,
+      .memory_bound = true,
+      .has_one_tolerance = true,
+      .table_parameter = &kFormat,
+      .lighter_on_cpu = "size=256",
+      .awkward_cases = {"size=1", "size=37x45x41 passes=3", "size=520x7x9 passes=3",
+                        "size=44x19x35 format=r32f edge=zero passes=3", "size=35x42x9 format=r32f edge=zero"},
+      .tiny_cases = {"size=16x5x6 passes=3", "size=19x6x5", "size=13x9x3 format=r32f edge=zero"},
+      .large_cases = {"size=384 format=r32f passes=2 edge=zero"},
+      .prepare = [](const Setup& setup) -> std::unique_ptr<Workload> {
+        return std::make_unique<Blur>(setup);
+      }};
+  return volume;
+}
+
+}  // namespace clscope::volume

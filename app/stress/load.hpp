@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/stop.hpp"
+
+namespace clscope {
+
+/// What a fraction of a second of load came to.
+struct Turn {
+  struct Pass {
+    double frames = 1;     ///< Less than one for part of a frame.
+    double kernel_ms = 0;  ///< Device time of the work,
+    double check_ms = 0;   ///< and of checking it.
+  };
+
+  std::vector<Pass> passes;  ///< Each was checked.
+  int errors = 0;            ///< How many of them were wrong.
+  std::string failure;       ///< The first of those, in words.
+  double reference_ms = 0;   ///< Wall time for which the device waited for the CPU's reference.
+
+  void fail(const std::string& how) {
+    if (errors++ == 0) failure = how;
+  }
+};
+
+/// Work that keeps a device busy, and checks all that it does.
+class Load {
+ public:
+  virtual ~Load() = default;
+  /// Throws Interrupted when a stop is requested, and then nothing of the turn counts.
+  virtual Turn take_turn(Progress& progress) = 0;
+};
+
+}  // namespace clscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+struct GLFWwindow;
+
+namespace clscope {
+
+/// Collects the window's keys and dropped files. It takes over from the callbacks of Dear ImGui.
+///
+/// Dear ImGui 1.86 looks at keys once a frame, and so misses one that is pressed and released within a slow
+/// frame. Keys and characters are therefore queued here, and handed on at a pace that it can follow.
+class Events {
+ public:
+  explicit Events(GLFWwindow* window);
+  ~Events();
+  Events(const Events&) = delete;
+  Events& operator=(const Events&) = delete;
+
+  /// Hands queued input to Dear ImGui. Call it once a frame, after GLFW has polled.
+  void feed_imgui();
+  [[nodiscard]] bool has_backlog() const { return !backlog_.empty(); }
+
+  /// The GLFW keys pressed outside text fields and open lists since the last call.
+  std::vector<int> take_shortcuts();
+  /// The file dropped since the last call, or nothing.
+  std::string take_dropped_file();
+
+ private:
+  struct Keystroke {
+    int key = 0;
+    int scancode = 0;
+    int action = 0;
+    int modifiers = 0;
+    unsigned character = 0;  ///< If not zero, this is a typed character instead.
+  };
+
+  GLFWwindow* window_;
+  std::deque<Keystroke> backlog_;
+  std::vector<int> shortcuts_;
+  std::string dropped_file_;
+};
+
+}  // namespace clscope

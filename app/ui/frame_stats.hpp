@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "core/clock.hpp"
+
+namespace clscope {
+
+/// Where a frame's time went, in milliseconds.
+struct FrameTimes {
+  double frame = 0;
+  double kernel = 0;
+  double interop = 0;
+  double draw = 0;
+  double present = 0;
+};
+
+/// Recent frame times, and the panel's section that shows them.
+class FrameStats {
+ public:
+  void add(const FrameTimes& times);
+  [[nodiscard]] const FrameTimes& steady() const { return steady_; }
+  /// `bytes` is what a step reads and writes.
+  void draw(double bytes, bool paused) const;
+
+ private:
+  std::vector<float> history_;
+  std::vector<FrameTimes> recent_;
+  bool has_only_first_ = false;
+  Stopwatch since_refresh_;
+  /// Refreshed a few times a second, so that the digits can be read.
+  FrameTimes steady_;
+};
+
+}  // namespace clscope

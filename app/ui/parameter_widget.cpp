@@ -1,0 +1,144 @@
+#include "ui/parameter_widget.hpp"
+
+#include <fmt/core.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "ui/theme.hpp"
+
+namespace clscope {
+namespace {
+
+using Edit = std::optional<std::string>;
+
+/// While a slider is being typed into, its half-written numbers are not values yet.
+bool is_typing() { return ImGui::IsItemActive() && ImGui::GetIO().WantTextInput; }
+
+ImGuiSliderFlags scale_for(double min, double max) {
+  return min >= 0 && max >= 30 * std::max(min, 1.0) ? ImGuiSliderFlags_Logarithmic : ImGuiSliderFlags_None;
+}
+
+/// A slider that fills up to its value. Dear ImGui's knob would hide the digits, so it is invisible.
+template <class T>
+bool filled_slider(ImGuiDataType type, T& number, T min, T max, const char* format, ImGuiSliderFlags scale) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size{ImGui::CalcItemWidth(), ImGui::GetFrameHeight()};
+  const auto position = [&](double value) {
+    return scale != 0 ? std::log(std::max(value, min > 0 ? 0 : 0.1)) : value;
+  };
+  const auto share = static_cast<float>((position(number) - position(min)) / (position(max) - position(min)));
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float rounding = ImGui::GetStyle().FrameRounding;
+  list.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, colour::kField, rounding);
+  list.AddRectFilled(
+      corner, {corner.x + std::lerp(2 * rounding, size.x, std::clamp(share, 0.0F, 1.0F)), corner.y + size.y},
+      colour::kFill, rounding);
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
+  ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, colour::kHover);
+  ImGui::PushStyleColor(ImGuiCol_FrameBgActive, colour::kHover);
+  const bool changed = ImGui::SliderScalar("##value", type, &number, &min, &max, format, scale);
+  ImGui::PopStyleColor(3);
+  return changed && !is_typing();
+}
+
+Edit slider(const IntParam& parameter, int number) {
+  const int before = number;
+  const ImGuiSliderFlags scale = parameter.max > 100 ? scale_for(parameter.min, parameter.max) : 0;
+  if (!filled_slider(ImGuiDataType_S32, number, parameter.min, parameter.max, "%d", scale)) return {};
+  if (ImGui::IsItemActive()) number -= (number - parameter.min) % parameter.step;
+  return number != before ? Edit(std::to_string(number)) : Edit();
+}
+
+Edit slider(const RealParam& parameter, double number) {
+  const char* format = parameter.max <= 1 ? "%.3f" : parameter.max < 80 ? "%.2f" : "%.0f";
+  const bool changed = filled_slider(ImGuiDataType_Double, number, parameter.min, parameter.max, format,
+                                     scale_for(parameter.min, parameter.max));
+  return changed ? Edit(fmt::format("{}", number)) : Edit();
+}
+
+template <class Param>
+Edit widget(const Param& parameter, const std::string& value, const Value& in_use) {
+  const auto* known = std::get_if<decltype(parameter.initial)>(&in_use);
+  const auto number = known != nullptr ? *known : parameter.initial;
+  if (!parameter.automatic) {
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    return slider(parameter, number);
+  }
+  const float button = 2.8F * em();
+  ImGui::SetNextItemWidth(-button - ImGui::GetStyle().ItemSpacing.x);
+  Edit edit = slider(parameter, number);
+  ImGui::SameLine();
+  if (!toggle("auto", value == kAuto, button)) return edit;
+  return value == kAuto ? format_value(parameter, number) : std::string(kAuto);
+}
+
+Edit widget(const ChoiceParam& parameter, const std::string& /*value*/, const Value& in_use) {
+  Edit edit;
+  float text_width = 0;
+  for (const std::string_view choice : parameter.choices)
+    text_width += ImGui::CalcTextSize(choice.data(), choice.data() + choice.size()).x;
+  const int count = static_cast<int>(parameter.choices.size());
+  const float padding = share_of_line(count) - text_width / static_cast<float>(count);
+  for (const std::string_view choice : parameter.choices) {
+    const std::string label(choice);
+    if (choice != parameter.choices.front()) ImGui::SameLine();
+    if (toggle(label.c_str(), Value(label) == in_use, ImGui::CalcTextSize(label.c_str()).x + padding))
+      edit = label;
+  }
+  return edit;
+}
+
+Edit widget(const ExtentParam& parameter, const std::string& value, const Value& in_use) {
+  const auto offers = [&] {
+    std::vector<Offer> sizes;
+    for (const auto& texts : {parameter.words, parameter.presets}) {
+      for (const std::string_view size : texts) sizes.push_back({std::string(size), std::string(size)});
+    }
+    return sizes;
+  };
+  if (value != kAuto) return text_with_offers(value, "", offers);
+  return text_with_offers("", "auto: " + format_value(parameter, in_use), offers);
+}
+
+}  // namespace
+
+Edit text_with_offers(const std::string& value, const std::string& hint,
+                      const std::function<std::vector<Offer>()>& offers) {
+  Edit edit;
+  std::string typed = value;
+  ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x);
+  if (ImGui::InputTextWithHint("##value", hint.c_str(), &typed,
+                               ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll))
+    edit = typed;
+  ImGui::SameLine();
+  if (ImGui::BeginCombo("##offers", nullptr, ImGuiComboFlags_NoPreview | ImGuiComboFlags_PopupAlignLeft)) {
+    for (const Offer& offer : offers()) {
+      if (ImGui::Selectable(offer.label.c_str(), offer.value == value)) edit = offer.value;
+    }
+    end_combo();
+  }
+  return edit;
+}
+
+void row_label(std::string_view label, std::string_view help) {
+  ImGui::AlignTextToFramePadding();
+  text(label, colour::kMuted);
+  tooltip(help);
+  ImGui::SameLine(6.45F * em());
+}
+
+Edit parameter_widget(const Settings::Entry& entry, const Value& in_use) {
+  const std::string name(entry.name());
+  ImGui::PushID(name.c_str());
+  row_label(name, fmt::format("{}.\nIt takes {}. Ctrl+click a slider to type.", help_of(entry.parameter),
+                              range_of(entry.parameter)));
+  Edit edit =
+      std::visit([&](const auto& typed) { return widget(typed, entry.text(), in_use); }, entry.parameter);
+  ImGui::PopID();
+  return edit;
+}
+
+}  // namespace clscope

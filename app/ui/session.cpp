@@ -1,0 +1,234 @@
+#include "ui/session.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace clscope {
+
+Session::Session(const Rig& on, std::vector<Job> jobs, std::size_t first, Fault fault,
+                 std::unique_ptr<Baseline> recorded)
+    : rig(on),
+      player(on, fault),
+      verifier(on.sources()),
+      baseline(std::move(recorded)),
+      jobs_(std::move(jobs)),
+      last_good_(jobs_),
+      selected_(first),
+      shown_(first) {
+  request();
+  toggle_baseline();
+}
+
+bool Session::update(Extent canvas) {
+  is_stale_ |= verifier.update();
+  table.update(player);
+  if (job().scene->takes == InputKind::kPicture && !is_comparing()) {
+    live.follow(jobs_[selected_], player);
+  } else {
+    live.close();
+  }
+  Player::News news = player.update(verifier.is_due(player.paused()) || wants_readings());
+  if (news.accepted) accept(*std::move(news.accepted));
+  if (news.rejected) reject(*news.rejected);
+  if (!news.outputs.empty()) {
+    take_outputs(std::move(news.outputs), canvas);
+  } else if (news.frame && player.paused()) {
+    verifier.forget();
+    readings.clear();
+  }
+  if (is_comparing() && !baseline->pair() && !player.is_busy()) {
+    baseline->meet(*player.current(), rig.sources());
+    is_stale_ = true;
+  }
+  if (news.frame) route_ms[shown_route_] = stats.steady().interop;
+  is_stale_ |= news.frame;
+  if (news.frame && (std::exchange(awaits_first_frame_, false) || !jobs_[shown_].scene->is_still)) ++edition_;
+  return news.frame;
+}
+
+bool Session::wants_readings() const {
+  constexpr Seconds kRefresh{0.5};
+  const Pipeline* current = player.current();
+  if (current == nullptr || !current->workload().has_readings()) return false;
+  return player.paused() ? readings.empty() && error.empty()
+                         : readings.empty() || since_reading_.elapsed() > kRefresh;
+}
+
+void Session::take_outputs(std::vector<Array> outputs, Extent canvas) {
+  readings = player.current()->workload().readings(outputs);
+  since_reading_ = {};
+  verifier.start(*player.current(), std::move(outputs), jobs_[shown_].look, canvas);
+}
+
+void Session::accept(Job job) {
+  const Job& before = last_good_[shown_];
+  const bool is_same_work = job.scene == before.scene && job.settings == before.settings &&
+                            job.variant == before.variant && job.input == before.input;
+  const Route* route = &player.current()->route();
+  if (!is_same_work) route_ms.clear();
+  // Live input has the same job prepared again and again, which is no reason to start the figures afresh.
+  if (std::exchange(shown_route_, route) != route || !is_same_work || live.name().empty()) {
+    stats = {};
+    verifier.forget();
+    if (!player.current()->workload().has_readings()) readings.clear();
+  }
+  shown_ = place_of(job.scene);
+  awaits_first_frame_ = true;
+  // Keeps a file's data, so that it is not read again for each change of a parameter.
+  job.data = player.current()->job().data;
+  if (!player.is_changing()) jobs_[shown_].data = job.data;
+  last_good_[shown_] = std::move(job);
+}
+
+void Session::reject(const Player::Rejection& rejection) {
+  const Failure& failure = rejection.failure;
+  if (player.current() == nullptr && !player.is_changing()) throw Error(failure.status, failure.message);
+  error = failure.message;
+  fmt::print(stderr, "clscope: {}\n", error);
+  // Checking a paused frame would run the failing kernels again and again.
+  if (player.paused()) verifier.switch_to(false);
+  if (player.is_changing()) return;
+  leave_baseline();
+  const std::size_t place = place_of(rejection.scene);
+  last_good_[place].look = jobs_[place].look;
+  jobs_[place] = last_good_[place];
+  selected_ = shown_;
+  player.use_route(player.current()->route());
+}
+
+std::optional<Session::Exhibit> Session::exhibit() {
+  if (is_comparing() && baseline->pair()) {
+    const Baseline::Pair& pair = *baseline->pair();
+    return Exhibit{
+        view_type(ViewKind::kPicture), *pair.view, {&pair.recorded, &pair.live}, baseline->look, true};
+  }
+  const Pipeline* pipeline = player.current();
+  if (pipeline == nullptr || pipeline->shown().empty()) return std::nullopt;
+  return Exhibit{view_type(pipeline->job().scene->view),
+                 pipeline->view(),
+                 {pipeline->shown().begin(), pipeline->shown().end()},
+                 jobs_[shown_].look,
+                 false,
+                 edition_};
+}
+
+void Session::toggle_pause() {
+  leave_baseline();
+  player.set_paused(!player.paused());
+}
+
+void Session::step() {
+  leave_baseline();
+  live.step();
+  player.step();
+}
+
+void Session::toggle_verify() {
+  verifier.switch_to(!verifier.is_on());
+  is_stale_ = true;
+}
+
+void Session::compare_with(const Baseline::Entry& entry) {
+  selected_ = place_of(entry.job.scene);
+  jobs_[selected_] = entry.job;
+  request();
+  player.hold_at(entry.frame);
+  baseline->choose(&entry);
+}
+
+void Session::toggle_baseline() {
+  if (!baseline) return;
+  if (is_comparing()) return toggle_pause();
+  if (const Baseline::Entry* entry = baseline->nearest(job(), rig.device().info()))
+    return compare_with(*entry);
+  error = fmt::format("The recording has no picture of {}", job().scene->name);
+  player.set_paused(false);
+}
+
+void Session::leave_baseline() {
+  if (!is_comparing()) return;
+  baseline->choose(nullptr);
+  is_stale_ = true;
+}
+
+void Session::select(std::size_t scene) {
+  if (scene >= jobs_.size() || scene == selected_) return;
+  const bool was_comparing = is_comparing();
+  selected_ = scene;
+  request();
+  if (was_comparing) toggle_baseline();
+}
+
+void Session::set(std::string_view name, std::string_view value) {
+  try {
+    if (is_comparing()) return baseline->look.set(name, value);
+    jobs_[selected_].set(name, value);
+    if (job().settings.has(name)) request();
+  } catch (const UsageError& refusal) {
+    error = refusal.what();
+  }
+}
+
+void Session::set_variant(std::string_view variant) {
+  jobs_[selected_].variant = variant;
+  request();
+}
+
+void Session::open(const std::string& input) {
+  const std::string raw = input == job().input ? job().raw : "";
+  if (!input.empty()) {
+    const auto takes = [](const Job& one) { return one.scene->takes; };
+    selected_ = std::ranges::find(jobs_, kind_of_input(input, raw), takes) - jobs_.begin();
+  }
+  Job& opened = jobs_[selected_];
+  // Until a camera or video has a frame, the built-in picture stands in.
+  const bool is_moving = is_live(input, raw);
+  if (opened.scene->takes == InputKind::kPicture) live.choose(is_moving ? input : "");
+  opened.input = is_moving ? "" : input;
+  opened.raw = raw;
+  opened.data = nullptr;
+  // What a look takes from the data, it takes from the new data.
+  for (const Settings::Entry& entry : opened.look.entries()) {
+    if (default_of(entry.parameter) == Value(std::string(kAuto))) opened.look.set(entry.name(), kAuto);
+  }
+  request();
+  tried_input = input;
+}
+
+void Session::set_route(const Route& route) {
+  player.use_route(route);
+  request();
+}
+
+void Session::next_route() {
+  const std::vector<const Route*>& routes = rig.routes();
+  set_route(*routes[(std::ranges::find(routes, shown_route_) - routes.begin() + 1) % routes.size()]);
+}
+
+void Session::reset_view() {
+  if (is_comparing()) return baseline->look.apply("zoom=1");
+  jobs_[selected_].look = Job(*job().scene).look;
+}
+
+void Session::next_view() {
+  for (const Settings::Entry& entry : look().entries()) {
+    if (const auto* choice = std::get_if<ChoiceParam>(&entry.parameter)) {
+      const std::size_t now = std::ranges::find(choice->choices, entry.text()) - choice->choices.begin();
+      return set(choice->name, choice->choices[(now + 1) % choice->choices.size()]);
+    }
+  }
+}
+
+std::size_t Session::place_of(const Scene* scene) const {
+  return std::ranges::find(jobs_, scene, &Job::scene) - jobs_.begin();
+}
+
+void Session::request() {
+  leave_baseline();
+  error.clear();
+  tried_input.clear();
+  notice.clear();
+  player.request(job());
+}
+
+}  // namespace clscope

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "ui/baseline.hpp"
+#include "ui/frame_stats.hpp"
+#include "ui/live_input.hpp"
+#include "ui/player.hpp"
+#include "ui/variant_table.hpp"
+#include "ui/verifier.hpp"
+
+namespace clscope {
+
+/// What the user has chosen in the window, and what is running. The panel and the keys both act through it.
+class Session {
+ public:
+  /// `jobs` has one for each scene, and `first` is the place of the one to open.
+  Session(const Rig& on, std::vector<Job> jobs, std::size_t first, Fault fault,
+          std::unique_ptr<Baseline> recorded);
+
+  /// Moves the player on, and returns whether there is a new frame. A job that fails gives way to the last
+  /// good one; if there has been none, this throws. `canvas` is the size that the scene is shown at.
+  bool update(Extent canvas);
+
+  void select(std::size_t scene);
+  /// Sets a parameter of the selected scene or its view. A bad value becomes the error.
+  void set(std::string_view name, std::string_view value);
+  void set_variant(std::string_view variant);
+  /// Gives a file or camera to the first scene that can use it, and selects that. With no name, the selected
+  /// scene goes back to its built-in input.
+  void open(const std::string& input);
+  void set_route(const Route& route);
+  void next_route();
+  void toggle_pause();
+  void step();
+  void toggle_verify();
+  /// Holds the scene at a recorded frame, beside its picture.
+  void compare_with(const Baseline::Entry& entry);
+  void toggle_baseline();
+  void reset_view();
+  /// Moves the view's first choice, such as lit or wireframe, on by one.
+  void next_view();
+
+  [[nodiscard]] const std::vector<Job>& jobs() const { return jobs_; }
+  [[nodiscard]] std::size_t selected() const { return selected_; }
+  [[nodiscard]] const Job& job() const { return jobs_[selected_]; }
+  /// The look that the panel edits.
+  [[nodiscard]] const Settings& look() const { return is_comparing() ? baseline->look : job().look; }
+  [[nodiscard]] bool is_comparing() const { return baseline && baseline->chosen() != nullptr; }
+
+  /// What the stage should draw: the running scene, which lags the selected one while that is prepared, or a
+  /// recorded picture beside the live one.
+  struct Exhibit {
+    const ViewType& type;
+    View& view;
+    std::vector<const Storage*> data;
+    Settings& look;
+    bool is_baseline = false;
+    std::uint64_t edition = 0;  ///< See Canvas::edition.
+  };
+  /// Nothing before the first frame.
+  [[nodiscard]] std::optional<Exhibit> exhibit();
+  /// Whether the exhibit has changed since the last call, other than in its look.
+  bool take_staleness() { return std::exchange(is_stale_, false); }
+
+  const Rig& rig;
+  Player player;
+  LiveInput live;
+  Verifier verifier;
+  VariantTable table;
+  std::unique_ptr<Baseline> baseline;  ///< Null without --baseline.
+  FrameStats stats;
+  std::vector<Reading> readings;
+  std::map<const Route*, double> route_ms;  ///< What each route that was tried cost a frame of this job.
+  std::string error;
+  std::string tried_input;  ///< Kept while the error shows, so that a typing slip can be mended.
+  std::string notice;
+  bool vsync = true;
+  bool wants_screenshot = false;
+
+ private:
+  [[nodiscard]] std::size_t place_of(const Scene* scene) const;
+  void request();
+  void accept(Job job);
+  void reject(const Player::Rejection& rejection);
+  void leave_baseline();
+  [[nodiscard]] bool wants_readings() const;
+  void take_outputs(std::vector<Array> outputs, Extent canvas);
+
+  std::vector<Job> jobs_;
+  std::vector<Job> last_good_;
+  std::size_t selected_;
+  std::size_t shown_;
+  bool is_stale_ = false;
+  bool awaits_first_frame_ = false;
+  std::uint64_t edition_ = 0;
+  const Route* shown_route_ = nullptr;
+  Stopwatch since_reading_;
+};
+
+}  // namespace clscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <string_view>
+
+struct GLFWwindow;
+
+namespace clscope {
+
+namespace colour {
+constexpr ImU32 kText = IM_COL32(226, 231, 242, 255);
+constexpr ImU32 kMuted = IM_COL32(143, 153, 178, 255);
+constexpr ImU32 kPanel = IM_COL32(15, 18, 29, 255);
+constexpr ImU32 kField = IM_COL32(30, 36, 54, 255);
+constexpr ImU32 kAccent = IM_COL32(72, 214, 200, 255);
+constexpr ImU32 kSelected = IM_COL32(24, 104, 110, 255);
+constexpr ImU32 kFill = IM_COL32(28, 72, 88, 255);
+constexpr ImU32 kHover = IM_COL32(255, 255, 255, 18);
+constexpr ImU32 kWarning = IM_COL32(245, 190, 105, 255);
+constexpr ImU32 kError = IM_COL32(255, 130, 135, 255);
+constexpr ImU32 kOverlay = IM_COL32(10, 12, 20, 215);
+}  // namespace colour
+
+/// In the order in which they are loaded.
+enum class Font { kBody, kSmall, kBold, kLarge };
+ImFont* font(Font which);
+
+/// Lengths in the interface are in units of this, the body text's height, so that they scale with it.
+float em();
+
+/// Owns Dear ImGui's context, its OpenGL back end, its fonts and its style.
+class Theme {
+ public:
+  Theme();
+  ~Theme();
+  Theme(const Theme&) = delete;
+  Theme& operator=(const Theme&) = delete;
+
+  /// Follows the window's content scale. Call it before each frame.
+  void update(GLFWwindow* window);
+
+ private:
+  float scale_ = 0;
+};
+
+/// Wrapped text, never read as a format string.
+void text(std::string_view words, ImU32 in = colour::kText, Font with = Font::kBody);
+void tooltip(std::string_view words);
+void heading(std::string_view words);
+/// A button that shows whether it is on.
+bool toggle(const char* label, bool is_on, float width);
+/// ImGui::EndCombo, for a list that Esc closes.
+void end_combo();
+/// The width of each of `count` items that share the rest of the line.
+float share_of_line(int count);
+
+}  // namespace clscope

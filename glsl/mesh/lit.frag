@@ -1,0 +1,5 @@
+#include "mesh/lighting.glsl"
+
+out vec4 colour;
+
+void main() { colour = to_display(light()); }

@@ -1,0 +1,99 @@
+// Preloaded in front of the OpenCL loader, this makes the real driver misbehave as MOCK_DRIVER says:
+//   sharing  lists cl_khr_gl_sharing, accepts every call of it, and shares nothing
+//   hang     never returns from clFinish
+//   small    allows 256 MiB in one buffer
+//   glitch   drops its 300th launch, and no other
+// Under its other name, libnvidia-ml.so.1, it is a card that gets hotter each time it is asked.
+#include <CL/cl.h>
+#include <CL/cl_ext.h>
+#include <CL/cl_gl.h>
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <string>
+
+#define REAL(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
+
+namespace {
+
+bool acts(const std::string& part) {
+  const char* chosen = std::getenv("MOCK_DRIVER");
+  return chosen != nullptr && chosen == part;
+}
+
+cl_int answer(const void* data, size_t length, void* value, size_t* size) {
+  if (value != nullptr) std::memcpy(value, data, length);
+  if (size != nullptr) *size = length;
+  return CL_SUCCESS;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" {
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void* value, size_t* size) {
+  const std::string extensions = acts("sharing") ? "cl_khr_gl_sharing" : "cl_khr_device_uuid";
+  const cl_ulong limit = 256 << 20;
+  if (name == CL_DEVICE_EXTENSIONS) return answer(extensions.c_str(), extensions.size() + 1, value, size);
+  if (name == CL_DEVICE_UUID_KHR) return answer("0123456789abcdef", CL_UUID_SIZE_KHR, value, size);
+  if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && acts("small"))
+    return answer(&limit, sizeof(limit), value, size);
+  return REAL(clGetDeviceInfo)(device, name, room, value, size);
+}
+
+cl_int clFinish(cl_command_queue queue) {
+  while (acts("hang")) pause();
+  return REAL(clFinish)(queue);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t* offset, const size_t* items, const size_t* group, cl_uint waits,
+                              const cl_event* wait_for, cl_event* event) {
+  static int launches = 0;
+  if (acts("glitch") && ++launches == 300) return clEnqueueMarkerWithWaitList(queue, waits, wait_for, event);
+  return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, items, group, waits, wait_for,
+                                      event);
+}
+
+cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint /*buffer*/, cl_int* error) {
+  return clCreateBuffer(context, flags, 1 << 20, nullptr, error);
+}
+
+cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum /*target*/, cl_GLint /*level*/,
+                             cl_GLuint /*texture*/, cl_int* error) {
+  return clCreateBuffer(context, flags, 1 << 20, nullptr, error);
+}
+
+cl_int clEnqueueCopyBufferToImage(cl_command_queue, cl_mem, cl_mem, size_t, const size_t*, const size_t*,
+                                  cl_uint, const cl_event*, cl_event*) {
+  return CL_SUCCESS;
+}
+cl_int clEnqueueAcquireGLObjects(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*,
+                                 cl_event*) {
+  return CL_SUCCESS;
+}
+cl_int clEnqueueReleaseGLObjects(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*,
+                                 cl_event*) {
+  return CL_SUCCESS;
+}
+
+int nvmlInit_v2() { return 0; }
+int nvmlDeviceGetHandleByUUID(const char* uuid, void** /*card*/) {
+  return std::strcmp(uuid, "GPU-30313233-3435-3637-3839-616263646566");
+}
+
+int nvmlDeviceGetTemperature(void* /*card*/, int /*sensor*/, unsigned* celsius) {
+  static unsigned rising = 60;
+  *celsius = rising += 5;
+  return 0;
+}
+
+int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*card*/, unsigned long long* reasons) {
+  *reasons = 0x24;
+  return 0;
+}
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,77 @@
+#include "stress/tally.hpp"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "core/files.hpp"
+#include "stress/sensors.hpp"
+#include "stress/series.hpp"
+
+namespace clscope {
+namespace {
+
+TEST(Tally, ScalesPartsToWholeFramesAndLeavesTheReferenceOut) {
+  Tally tally;
+  Result result;
+  tally.write_to(result);
+  EXPECT_EQ(result.status, Status::kUnsupported);
+  tally.add({.passes = {{0.25, 7, 1}, {0.25, 7, 1}}, .reference_ms = 80}, 100, 1);
+  tally.add({.passes = {{0.5, 14, 2}}, .errors = 1, .failure = "wrong"}, 20, 2.5);
+  tally.write_to(result);
+  EXPECT_EQ(result.status, Status::kFail);
+  EXPECT_EQ(result.frame_ms->median, 40);
+  EXPECT_THAT(
+      result.rates,
+      testing::IsSupersetOf(std::map<std::string, double>{
+          {"frames_per_s", 25}, {"busy_share", 0.8}, {"check_share", 0.125}, {"first_error_s", 2.5}}));
+}
+
+TEST(Histogram, AgreesWithSorting) {
+  std::mt19937 random(1);
+  Histogram histogram;
+  std::vector<double> samples(5000);
+  for (double& ms : samples) histogram.add(ms = std::lognormal_distribution(0.0, 2.0)(random));
+  const Statistics exact = summarise(samples);
+  for (const auto part :
+       {&Statistics::min, &Statistics::p25, &Statistics::median, &Statistics::p99, &Statistics::mean}) {
+    EXPECT_NEAR(histogram.summary().*part / exact.*part, 1, 0.0011);
+  }
+}
+
+TEST(Series, ThinsALongRunEvenlyAndStillShowsItsSlowDown) {
+  Series series;
+  for (int second = 0; second <= 99'999; ++second)
+    series.add({.seconds = 1.0 * second, .rate = second < 50'000 ? 100 : 80});
+  const std::vector<Sample> samples = series.samples();
+  ASSERT_THAT(samples.size(), testing::AllOf(testing::Gt(500), testing::Lt(1100)));
+  for (std::size_t place = 0; place + 1 < samples.size(); ++place)
+    ASSERT_EQ(samples[place].seconds, 128.0 * static_cast<double>(place));
+  EXPECT_EQ(samples.back().seconds, 99'999);
+  EXPECT_DOUBLE_EQ(*slowdown_of(samples, 0), 1 - 0.8);
+  EXPECT_FALSE(slowdown_of(samples, 1));
+}
+
+TEST(Sensors, ComeFromTheDevicesOwnChipOnly) {
+  const TemporaryFolder sysfs;
+  for (const auto& [file, text] :
+       {std::pair{"class/hwmon/hwmon0/name", "nvme"},
+        {"class/hwmon/hwmon0/temp1_input", "99000"},
+        {"class/hwmon/hwmon1/name", "k10temp"},
+        {"class/hwmon/hwmon1/temp1_input", "61500"},
+        {"bus/pci/devices/0000:03:00.0/hwmon/hwmon2/temp1_input", "70000"},
+        {"bus/pci/devices/0000:03:00.0/hwmon/hwmon2/temp2_input", "84000"},
+        {"bus/pci/devices/0000:03:00.0/hwmon/hwmon2/power1_average", "250000000"}}) {
+    std::filesystem::create_directories((sysfs.path() / file).parent_path());
+    write_file(sysfs.path() / file, text);
+  }
+  const auto read = [&](const DeviceInfo& device) { return sysfs_sensors(device, sysfs.path())().numbers; };
+  using testing::Pair;
+  EXPECT_THAT(read({.is_cpu = true}), testing::ElementsAre(Pair("temperature_c", 61.5)));
+  EXPECT_THAT(read({.pci_address = "0000:03:00.0"}),
+              testing::ElementsAre(Pair("power_w", 250), Pair("temperature_c", 84)));
+  EXPECT_THAT(read({.is_gpu = true}), testing::IsEmpty());
+}
+
+}  // namespace
+}  // namespace clscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "graphics/pixel_check.hpp"
+#include "graphics/view.hpp"
+
+namespace clscope::test {
+
+/// Makes an EGL context current, once a process.
+void require_gl();
+
+/// Arrays drawn offscreen by a view, and the picture's verdict against the view's painter.
+struct ViewRun {
+  /// `assignments` is "name=value name=value", for the look.
+  ViewRun(ViewKind kind, Use use, const std::vector<const Array*>& data, std::string_view assignments,
+          Extent canvas, const Sources& sources = {});
+
+  Array picture;
+  Verdict verdict;
+};
+
+}  // namespace clscope::test

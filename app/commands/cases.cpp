@@ -131,9 +131,12 @@ class Worker {
     result.replay = replay_command(suite_, options_, one.job, result);
 
     if (options_.duration) progress_.most_device_ms = 1000 * (options_.duration->count() + 0.5);
-    examine(capture_frame(pipeline, options_.frame, one.canvas, fault, progress_), result);
+    {
+      const Capture capture = capture_frame(pipeline, options_.frame, one.canvas, fault, progress_);
+      progress_.most_device_ms = INFINITY;
+      examine(capture, result);
+    }
     if (suite_.after_checks) suite_.after_checks(pipeline);
-    progress_.most_device_ms = INFINITY;
     if (first_failure(result.stages).empty()) benchmark(rig, pipeline, suite_.timing, progress_, result);
   }
 
@@ -141,7 +144,8 @@ class Worker {
     std::vector<Finding> findings = judge_.judge(capture);
     if (!suite_.recording.empty()) record(capture, findings);
     result.stages = checks_of(findings);
-    for (const Reading& reading : capture.prepared.workload->readings(capture.computed)) {
+    result.fingerprint = capture.prepared.workload->fingerprint(progress_);
+    for (const Reading& reading : capture.prepared.workload->readings(capture.computed, progress_)) {
       result.rates[std::string(reading.name)] = reading.value;
     }
   }

@@ -9,8 +9,8 @@ namespace clscope {
 namespace {
 
 void lighten(Case& one) {
-  const auto variant = std::ranges::find(one.job.scene->variants, one.job.variant, &Variant::name);
-  if (variant == one.job.scene->variants.end() || variant->lighter_to_validate.empty()) return;
+  const Variant* variant = one.job.scene->find_variant(one.job.variant);
+  if (variant == nullptr || variant->lighter_to_validate.empty()) return;
   one.job.settings.apply(variant->lighter_to_validate);
   one.canvas = kSmallCanvas;
 }

@@ -33,6 +33,8 @@ Kernel Device::kernel(std::string_view file, const char* name, const Defines& de
   if (const auto most = defines.find("MOST_REGISTERS"); info_.is_nvidia && most != defines.end()) {
     options += fmt::format(" -cl-nv-maxrregcount={}", most->second);
   }
+  if (const auto relaxed = defines.find("RELAXED_MATHS"); relaxed != defines.end() && relaxed->second != 0)
+    options += " -cl-fast-relaxed-math";
 
   const std::scoped_lock lock(mutex_);
   const std::string key = fmt::format("{} {}", file, options);

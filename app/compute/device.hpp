@@ -36,8 +36,8 @@ class Device {
   [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
 
   /// The kernel `name` of a file such as "cl/nlm/tuned.cl". Besides `defines`, NVIDIA_CAPABILITY is defined
-  /// as DeviceInfo::nvidia_capability, and NVIDIA's compiler keeps to MOST_REGISTERS. Throws DeviceError with
-  /// the compiler's log.
+  /// as DeviceInfo::nvidia_capability, NVIDIA's compiler keeps to MOST_REGISTERS, and RELAXED_MATHS=1 turns
+  /// on -cl-fast-relaxed-math. Throws DeviceError with the compiler's log.
   Kernel kernel(std::string_view file, const char* name, const Defines& defines = {});
 
   /// Throws BeyondDevice unless the device can hold buffers of all these sizes at once.

@@ -26,6 +26,13 @@ Array::Array(const Layout& layout) : layout_(layout), memory_(nullptr, Unmap{lay
 
 void Array::Unmap::operator()(void* memory) const { munmap(memory, bytes); }
 
+Array Array::copy() const {
+  Array twin(layout_);
+  std::ranges::copy(as(), twin.as().begin());
+  twin.survey = survey;
+  return twin;
+}
+
 void Array::read(Index start, std::span<double> numbers) const { read_from(layout_.offset(start), numbers); }
 
 double Array::number(std::size_t position) const {

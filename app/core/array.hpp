@@ -46,6 +46,8 @@ class Array {
  public:
   explicit Array(const Layout& layout);
 
+  [[nodiscard]] Array copy() const;
+
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] Extent size() const { return layout_.size; }
 

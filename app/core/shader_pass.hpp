@@ -27,8 +27,9 @@ struct ShaderPass {
   std::string file;
   Defines defines;
   std::map<std::string, double> uniforms;
-  // Places among the arrays that the view gets. Source n is at texture unit n, or storage buffer binding n.
-  // A compute shader's target is at image unit 0, or the storage buffer binding after the sources.
+  // Places among the workload's operands, followed by the arrays that the view gets. Source n is at texture
+  // unit n, or storage buffer binding n. A compute shader's target is at image unit 0, or the storage buffer
+  // binding after the sources.
   std::vector<std::size_t> sources;
   std::size_t target = 0;
   std::optional<Dispatch> dispatch;

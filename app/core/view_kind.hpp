@@ -14,7 +14,7 @@ enum class ViewKind {
 };
 
 /// What an array is to OpenGL.
-enum class Use { kHidden, kVertices, kTexture2d, kTexture3d };
+enum class Use { kHidden, kBuffer, kTexture2d, kTexture3d };
 
 /// An array that a scene's kernels fill.
 struct Output {

@@ -18,7 +18,8 @@ using Samples = std::vector<double>;
 /// The fastest way to copy a buffer differs between drivers, so two are timed and the better one counts.
 class CopyBaseline {
  public:
-  CopyBaseline(Device& device, const cl::Buffer& from, std::size_t bytes, Progress& progress) {
+  CopyBaseline(Device& device, const Targets& spare, std::size_t bytes, Progress& progress) {
+    const cl::Buffer from = spare.empty() ? device.allocate(bytes) : spare.front();
     const cl::Buffer to = device.allocate(bytes);
     // Memory that was never written may be one page of zeros, which is quick to read.
     device.fill(from, kPoison);
@@ -69,7 +70,7 @@ class FrameMeters {
   FrameMeters(const Rig& rig, Pipeline& pipeline, Extent canvas, Progress& progress)
       : pipeline_(pipeline), framebuffer_(canvas), progress_(progress) {
     ours.take = [this] { return run_batch(); };
-    if (pipeline.workload().outputs().front().use != Use::kVertices) return;
+    if (pipeline.job().scene->view != ViewKind::kMesh) return;
 
     const Route::Open own = pipeline.route().open_textbook;
     textbook_route_ = {.open = own != nullptr ? own : kCopyRoute.open_textbook};
@@ -129,6 +130,27 @@ class FrameMeters {
   std::int64_t next_frame_ = 0;
 };
 
+/// Upload of the operands, one step and download of the first output, through the variant's own API.
+Meter end_to_end_meter(Pipeline& pipeline, const Targets& buffers, Progress& progress) {
+  const auto result = std::make_shared<Array>(pipeline.workload().outputs().front().layout);
+  return {[&pipeline, &buffers, &progress, result] {
+    const Workload& workload = pipeline.workload();
+    const Stopwatch stopwatch;
+    if (!workload.passes().empty()) {
+      pipeline.shade_end_to_end(*result);
+      return Samples{stopwatch.ms()};
+    }
+    const cl::CommandQueue& queue = pipeline.device().queue();
+    for (const auto& operand : workload.operands()) {
+      const auto bytes = operand->host->as();
+      queue.enqueueWriteBuffer(operand->buffer, CL_FALSE, 0, bytes.size(), bytes.data());
+    }
+    run_launches(pipeline.device(), workload.step(0, buffers), progress);
+    queue.enqueueReadBuffer(buffers.front(), CL_TRUE, 0, result->as().size(), result->as().data());
+    return Samples{stopwatch.ms()};
+  }};
+}
+
 /// Whether warming up and sampling would overrun the budget. The checked frame is then the only sample.
 bool too_slow_to_repeat(double kernel_ms, const Budget& budget) {
   if (budget.duration) return 6 * kernel_ms > 1000 * (budget.duration->count() + 1);
@@ -140,6 +162,7 @@ void add_rates(const Cost& cost, Result& result) {
   if (nanoseconds <= 0) return;
   result.rates["gb_per_s"] = cost.bytes / nanoseconds;
   result.rates["gop_per_s"] = cost.operations / nanoseconds;
+  if (cost.interactions > 0) result.rates["interactions_per_s"] = 1e9 * cost.interactions / nanoseconds;
 }
 
 void add_memory_rates(const Rig& rig, const Workload& workload, double copy_ms, Result& result) {
@@ -170,7 +193,9 @@ void benchmark(const Rig& rig, Pipeline& pipeline, const Benchmark& plan, Progre
   // Kernels are timed back to back on plain buffers, as peers time theirs.
   Device& device = rig.device();
   Targets buffers;
-  for (const Output& output : workload.outputs()) buffers.push_back(device.allocate(output.layout.bytes()));
+  for (const Output& output : workload.outputs()) {
+    if (!output.is_shaded) buffers.push_back(device.allocate(output.layout.bytes()));
+  }
   Meter kernel{[&, frame = std::int64_t{0}]() mutable {
     return Samples{run_launches(device, workload.step(frame++, buffers), progress).total_ms};
   }};
@@ -186,14 +211,17 @@ void benchmark(const Rig& rig, Pipeline& pipeline, const Benchmark& plan, Progre
   const std::size_t output_bytes = workload.outputs().front().layout.bytes();
   std::optional<CopyBaseline> copy;
   std::optional<FrameMeters> frames;
-  if (plan.canvas && pipeline.job().scene->memory_bound) {
-    std::ranges::copy(copy.emplace(device, buffers.front(), output_bytes, progress).meters(),
+  if (plan.canvas && pipeline.job().scene->memory_bound && output_bytes <= device.info().largest_allocation) {
+    std::ranges::copy(copy.emplace(device, buffers, output_bytes, progress).meters(),
                       std::back_inserter(meters));
   }
   if (plan.canvas) {
     std::ranges::copy(frames.emplace(rig, pipeline, *plan.canvas, progress).meters(),
                       std::back_inserter(meters));
   }
+  Meter end_to_end;
+  if (plan.canvas && !workload.operands().empty())
+    meters.push_back(&(end_to_end = end_to_end_meter(pipeline, buffers, progress)));
   Meter host{time_the_host};
   const bool uses_the_cpu = device.info().is_cpu || rig.context().info().is_software;
   if (plan.canvas && uses_the_cpu) meters.push_back(&host);
@@ -202,6 +230,7 @@ void benchmark(const Rig& rig, Pipeline& pipeline, const Benchmark& plan, Progre
 
   result.kernel_ms = summarise(kernel.samples);
   add_rates(workload.cost(), result);
+  if (end_to_end.take) result.end_to_end_ms = summarise(end_to_end.samples);
   if (!host.samples.empty()) {
     result.baselines["host_ms"] = summarise(host.samples).median;
     result.baselines["host_min_ms"] = summarise(host.samples).min;

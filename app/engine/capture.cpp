@@ -67,6 +67,7 @@ Array draw_exactly(const Pipeline& pipeline, const Settings& look, Extent canvas
 
 Capture capture_frame(Pipeline& pipeline, std::int64_t frame, Extent canvas, Fault fault,
                       Progress& progress) {
+  pipeline.seek(frame, progress);
   const bool stamp_arrived = send_stamp(pipeline);
   pipeline.inject(fault);
   std::vector<Array> computed = run_batch_ending_in(frame, 1, pipeline, progress);

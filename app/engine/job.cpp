@@ -14,8 +14,8 @@ namespace {
 
 Prepared prepare_variant(Device& device, Job job, std::string_view variant) {
   job.variant = variant;
-  std::shared_ptr<const Workload> workload =
-      job.scene->prepare({device, variant, job.settings, job.data, job.seed});
+  std::shared_ptr<const Workload> workload = job.scene->prepare(
+      {device, variant, job.settings, job.data, job.seed, job.scene->find_variant(variant)->api});
   return {std::move(job), std::move(workload)};
 }
 

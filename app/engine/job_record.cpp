@@ -51,8 +51,7 @@ Result result_for(const Job& job, std::int64_t frame) {
   for (const Settings::Entry& entry : job.settings.entries()) {
     if (entry.text() == kAuto) result.automatic.emplace_back(entry.name());
   }
-  const auto variant = std::ranges::find(job.scene->variants, job.variant, &Variant::name);
-  if (variant != job.scene->variants.end()) result.api = variant->api;
+  if (const Variant* variant = job.scene->find_variant(job.variant)) result.api = variant->api;
   return result;
 }
 
@@ -66,7 +65,7 @@ void add_resolved(const Prepared& prepared, Result& result) {
 
 Job job_of(const Result& result) {
   Job job(find_scene(result.scene));
-  if (std::ranges::count(job.scene->variants, result.variant, &Variant::name) == 0) {
+  if (job.scene->find_variant(result.variant) == nullptr) {
     throw UsageError("{} has no variant '{}'", result.scene, result.variant);
   }
   job.variant = result.variant;

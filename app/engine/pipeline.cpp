@@ -44,12 +44,16 @@ Pipeline::Pipeline(const Rig& rig, const Route& route, Prepared prepared, const 
       prepared_(std::move(prepared)),
       outputs_(without_shaded(workload().outputs())),
       capacity_(capacity_for(prepared_.job.settings, device_, route, workload().outputs())),
-      passes_(rig.context().info(), rig.sources(), workload().passes(), workload().outputs().back()) {
+      passes_(rig.context().info(), rig.sources(), workload().passes(), workload().outputs().back()),
+      edits_(rig.sources().digest()) {
   for (const Output& output : workload().outputs()) {
     if (output.is_shaded) shaded_.emplace_back(output.layout, output.use);
   }
+  if (!shaded_.empty()) {
+    for (const auto& operand : workload().operands()) operands_.emplace_back(*operand->host, Use::kBuffer);
+  }
   if (previous != nullptr && previous->job().scene == job().scene) {
-    view_ = previous->view_;
+    if (previous->edits_ == edits_) view_ = previous->view_;
     if (!previous->inputs_are_old_ && previous->workload().shown_inputs() == workload().shown_inputs())
       inputs_ = previous->inputs_;
     if (&previous->route_ == &route && previous->outputs_ == outputs_ && previous->capacity_ == capacity_) {
@@ -65,10 +69,44 @@ Pipeline::Pipeline(const Rig& rig, const Route& route, Prepared prepared, const 
   }
 }
 
-void Pipeline::feed(const std::shared_ptr<const Array>& picture) {
-  prepared_.workload = workload().with_picture(device_, picture);
-  prepared_.job.data = picture;
+void Pipeline::feed(const std::shared_ptr<const Array>& data) {
+  prepared_.workload = workload().with_data(device_, data);
   inputs_are_old_ = true;
+  if (job().scene->is_simulation) {
+    ++simulated_;
+  } else {
+    prepared_.job.data = data;
+  }
+}
+
+void Pipeline::seek(std::int64_t frame, Progress& progress) {
+  while (job().scene->is_simulation && simulated_ < frame) {
+    begin({simulated_});
+    std::vector<Array> computed = compute_and_read(progress);
+    end();
+    show_whole(progress);
+    feed(std::make_shared<const Array>(shaded_.empty() ? std::move(computed.front())
+                                                       : shaded_.front().download()));
+  }
+}
+
+void Pipeline::upload_operands() {
+  const auto operands = workload().operands();
+  for (std::size_t place = 0; place < operands_.size(); ++place)
+    operands_[place].upload(*operands[place]->host);
+}
+
+std::vector<const Storage*> Pipeline::shader_arrays() const {
+  std::vector<const Storage*> arrays = shown_;
+  for (auto next = arrays.begin(); const Storage& operand : operands_)
+    next = arrays.insert(next, &operand) + 1;
+  return arrays;
+}
+
+void Pipeline::shade_end_to_end(Array& result) {
+  upload_operands();
+  for (passes_.start(); is_shading(); throw_if_stopped()) shade();
+  shaded_.front().download(result);
 }
 
 int Pipeline::batch_size() const {
@@ -142,6 +180,7 @@ void Pipeline::show_next() {
   if (std::exchange(inputs_are_old_, false)) {
     for (auto input = inputs_.begin(); const ShownInput& shown : workload().shown_inputs())
       (*input++)->upload(*shown.input->host);
+    upload_operands();
   }
   shown_frame_ = frames_[next_++];
   show_ms_ = stopwatch.ms();
@@ -158,7 +197,7 @@ void Pipeline::show_next() {
 
 void Pipeline::shade() {
   if (!is_shading()) return;
-  passes_.advance(shown_, kSliceMs);
+  passes_.advance(shader_arrays(), kSliceMs);
   if (!is_shading()) damage_output(fault_, shaded_.front());
 }
 

@@ -25,8 +25,12 @@ class Pipeline {
   Pipeline(const Rig& rig, const Route& route, Prepared prepared, const Pipeline* previous = nullptr);
 
   void inject(Fault fault) { fault_ = fault; }
-  /// Between batches: goes on with another picture of the same size.
-  void feed(const std::shared_ptr<const Array>& picture);
+  /// Between batches: goes on with another picture of the same size, or from a simulation's next state.
+  void feed(const std::shared_ptr<const Array>& data);
+  /// The frame that a simulation's step now computes.
+  [[nodiscard]] std::int64_t simulated() const { return simulated_; }
+  /// Runs a simulation on until its step computes `frame`. Other scenes need no such run-up.
+  void seek(std::int64_t frame, Progress& progress);
 
   [[nodiscard]] const Job& job() const { return prepared_.job; }
   [[nodiscard]] const Prepared& prepared() const { return prepared_; }
@@ -57,6 +61,9 @@ class Pipeline {
   void shade();
   /// show_next, and all of the shading.
   void show_whole(Progress& progress);
+  /// Uploads the operands, runs the shader passes and downloads their result, as a program would that wants
+  /// only the numbers. A frame must have been shown.
+  void shade_end_to_end(Array& result);
   [[nodiscard]] std::int64_t shown_frame() const { return shown_frame_; }
   /// What the view draws: the shown inputs, then the outputs that are not hidden. Empty before a frame is
   /// shown.
@@ -68,12 +75,16 @@ class Pipeline {
   [[nodiscard]] double interop_ms() const { return handover_ms_ + show_ms_; }
 
  private:
+  void upload_operands();
+  [[nodiscard]] std::vector<const Storage*> shader_arrays() const;
+
   Device& device_;
   const Route& route_;
   Prepared prepared_;
   std::vector<Output> outputs_;  ///< Those that the route carries.
   int capacity_;
   PassRunner passes_;
+  std::vector<Storage> operands_;  ///< Only if shaders read them.
   std::vector<Storage> shaded_;
   bool poisons_shaded_ = false;
   Fault fault_ = Fault::kNone;
@@ -81,6 +92,8 @@ class Pipeline {
   std::shared_ptr<Exchange> exchange_;
   std::vector<std::shared_ptr<Storage>> inputs_;
   bool inputs_are_old_ = false;
+  std::int64_t simulated_ = 0;
+  std::string edits_;  ///< The digest of the sources that the view was built from.
 
   std::vector<std::int64_t> frames_;
   std::vector<Targets> targets_;

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMostJobs = 10'000;
 
 bool has_variant(const Scene& scene, std::string_view name) {
-  return name == kAuto || name == "all" || std::ranges::count(scene.variants, name, &Variant::name) > 0;
+  return name == kAuto || name == "all" || scene.find_variant(name) != nullptr;
 }
 
 std::vector<std::string> variants_for(const Scene& scene, const std::string& asked) {

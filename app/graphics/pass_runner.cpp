@@ -1,6 +1,7 @@
 #include "graphics/pass_runner.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/clock.hpp"
 #include "core/error.hpp"
@@ -22,15 +23,25 @@ void require_compute(const ShaderPass::Dispatch& dispatch) {
   }
 }
 
+void bind_buffer(const Storage& array, GLuint binding) {
+  GLint64 limit = 0;
+  glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &limit);
+  if (std::cmp_greater(array.layout().bytes(), limit)) {
+    throw Unsupported("this size needs a storage buffer of {} MiB, but this OpenGL driver allows {} MiB",
+                      ((array.layout().bytes() - 1) >> 20) + 1, limit >> 20);
+  }
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, array.name());
+}
+
 void bind_for_reading(const Storage& array, GLuint binding) {
-  if (!array.is_texture()) return glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, array.name());
+  if (!array.is_texture()) return bind_buffer(array, binding);
   glActiveTexture(GL_TEXTURE0 + binding);
   array.bind();
   glActiveTexture(GL_TEXTURE0);
 }
 
 void bind_for_writing(const Storage& array, GLuint buffer_binding) {
-  if (!array.is_texture()) return glBindBufferBase(GL_SHADER_STORAGE_BUFFER, buffer_binding, array.name());
+  if (!array.is_texture()) return bind_buffer(array, buffer_binding);
   glBindImageTexture(0, array.name(), 0, GL_TRUE, 0, GL_WRITE_ONLY, array.texel_format());
 }
 

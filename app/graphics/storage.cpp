@@ -104,16 +104,20 @@ void Storage::upload(const std::byte* data, int first, int count) {
 
 Array Storage::download() const {
   Array array(layout_);
+  download(array);
+  return array;
+}
+
+void Storage::download(Array& into) const {
   bind();
   if (buffer_) {
-    glGetBufferSubData(target_, 0, static_cast<GLsizeiptr>(layout_.bytes()), array.as().data());
+    glGetBufferSubData(target_, 0, static_cast<GLsizeiptr>(layout_.bytes()), into.as().data());
   } else {
     const TextureFormat format = format_of(layout_);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glGetTexImage(target_, 0, format.channels, format.type, array.as().data());
+    glGetTexImage(target_, 0, format.channels, format.type, into.as().data());
   }
   require_no_gl_error("reading data back");
-  return array;
 }
 
 }  // namespace clscope

@@ -12,7 +12,7 @@ namespace clscope {
 constexpr int layers_of(const Layout& layout) { return layout.size.z > 1 ? layout.size.z : layout.size.y; }
 constexpr std::size_t layer_bytes(const Layout& layout) { return layout.bytes() / layers_of(layout); }
 
-/// An array as OpenGL holds it: a vertex buffer, or a texture with linear filtering and clamped edges.
+/// An array as OpenGL holds it: a buffer, or a texture with linear filtering and clamped edges.
 class Storage {
  public:
   /// Throws BeyondDevice if OpenGL cannot hold it.
@@ -38,6 +38,7 @@ class Storage {
   /// Fills a texture from a buffer with the same layout, on the device.
   void copy_from(const Storage& buffer);
   [[nodiscard]] Array download() const;
+  void download(Array& into) const;
 
  private:
   Layout layout_;

@@ -67,12 +67,12 @@ class ExternalExchange : public Exchange {
     for (const Output& output : outputs) {
       Lane& lane = lanes_.emplace_back();
       lane.use = output.use;
-      for (int set = 0; set < (output.use == Use::kVertices ? ring_.sets() : frames); ++set) {
+      for (int set = 0; set < (output.use == Use::kBuffer ? ring_.sets() : frames); ++set) {
         lane.buffers.push_back(output.use == Use::kHidden
                                    ? device.allocate(output.layout.bytes())
                                    : lane.blocks.emplace_back(device, output.layout).in_opencl);
       }
-      if (output.use != Use::kHidden && output.use != Use::kVertices)
+      if (output.use != Use::kHidden && output.use != Use::kBuffer)
         lane.texture.emplace(output.layout, output.use);
     }
   }

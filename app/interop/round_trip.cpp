@@ -20,7 +20,7 @@ Array random_array(const Layout& layout, std::mt19937& random) {
 }  // namespace
 
 void prove_round_trip(const Device& device, const Route& route, const OnStep& on_step) {
-  const std::vector<Output> outputs{{"a vertex buffer", {{7, 5}, 3, Scalar::kF32}, Use::kVertices},
+  const std::vector<Output> outputs{{"a vertex buffer", {{7, 5}, 3, Scalar::kF32}, Use::kBuffer},
                                     {"a 2D texture", picture_layout({7, 5}), Use::kTexture2d},
                                     {"an R16F 3D texture", {{7, 5, 3}, 1, Scalar::kF16}, Use::kTexture3d},
                                     {"an R32F 3D texture", {{7, 5, 3}, 1, Scalar::kF32}, Use::kTexture3d}};

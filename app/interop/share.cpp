@@ -20,7 +20,7 @@ class ShareExchange : public Exchange {
       : queue_(device.queue()), ring_(frames) {
     for (const auto& [name, layout, use, is_shaded] : outputs) {
       Lane& lane = lanes_.emplace_back(Lane{use});
-      const int storages = use == Use::kVertices ? ring_.sets() : use == Use::kHidden ? 0 : 1;
+      const int storages = use == Use::kBuffer ? ring_.sets() : use == Use::kHidden ? 0 : 1;
       for (int set = 0; set < storages; ++set) lane.storages.emplace_back(layout, use);
       glFinish();
       for (const Storage& storage : lane.storages) {
@@ -30,7 +30,7 @@ class ShareExchange : public Exchange {
           lane.buffers.push_back(cl::BufferGL(device.context(), CL_MEM_READ_WRITE, storage.name()));
         }
       }
-      if (use == Use::kVertices) continue;
+      if (use == Use::kBuffer) continue;
       for (int frame = 0; frame < frames; ++frame) lane.buffers.push_back(device.allocate(layout.bytes()));
     }
   }
@@ -49,7 +49,7 @@ class ShareExchange : public Exchange {
     for (int frame = 0; frame < frames; ++frame) {
       for (const Lane& lane : lanes_) {
         batch[frame].push_back(lane.buffers[ring_.set_of(lane.use, frame)]);
-        if (lane.use == Use::kVertices) shared.push_back(batch[frame].back());
+        if (lane.use == Use::kBuffer) shared.push_back(batch[frame].back());
       }
     }
     take(std::move(shared));

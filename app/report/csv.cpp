@@ -35,7 +35,8 @@ Cells cells_of(const Report& report, const Result& result) {
     if (report.system.contains(name)) add(name, report.system.at(name));
   }
   for (const auto& [name, times] :
-       {std::pair{"kernel_ms_", result.kernel_ms}, std::pair{"frame_ms_", result.frame_ms}}) {
+       {std::pair{"kernel_ms_", result.kernel_ms}, std::pair{"frame_ms_", result.frame_ms},
+        std::pair{"end_to_end_ms_", result.end_to_end_ms}}) {
     if (!times) continue;
     for (const auto& [part, ms] : {std::pair{"median", times->median}, std::pair{"mean", times->mean},
                                    std::pair{"min", times->min}, std::pair{"p99", times->p99}}) {

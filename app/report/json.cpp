@@ -41,6 +41,7 @@ void fields(auto& field, Is<Result> auto& result) {
       .optional("reason", result.reason)
       .optional("warning", result.warning);
   field.optional("kernel_ms", result.kernel_ms).optional("frame_ms", result.frame_ms);
+  field.optional("end_to_end_ms", result.end_to_end_ms).optional("fingerprint", result.fingerprint);
   field("baselines", result.baselines)
       .optional("rates", result.rates)
       .optional("bad_request", result.bad_request);

@@ -78,8 +78,10 @@ struct Result {
   std::vector<StageCheck> stages;
   std::optional<Statistics> kernel_ms;
   std::optional<Statistics> frame_ms;
+  std::optional<Statistics> end_to_end_ms;
   std::map<std::string, double> baselines;
   std::map<std::string, double> rates;
+  Facts fingerprint;
 
   // Of `stress` only.
   std::string device;

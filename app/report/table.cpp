@@ -31,9 +31,16 @@ std::string against_baselines(const Result& result) {
 }
 
 Row timing_columns(const Result& result) {
-  const auto rate = result.rates.find("gb_per_s");
-  return {with_spread(result.kernel_ms), with_spread(result.frame_ms),
-          rate == result.rates.end() ? "" : format_ms(rate->second), against_baselines(result)};
+  const auto rate = [&](const char* name, double unit = 1) {
+    return result.rates.contains(name) ? format_ms(result.rates.at(name) / unit) : "";
+  };
+  return {with_spread(result.kernel_ms),
+          with_spread(result.end_to_end_ms),
+          with_spread(result.frame_ms),
+          rate("gb_per_s"),
+          rate("gop_per_s"),
+          rate("interactions_per_s", 1e9),
+          against_baselines(result)};
 }
 
 Row checking_columns(const Result& result) {
@@ -80,7 +87,8 @@ std::string format_text(const Report& report) {
 
   const bool checking = report.command == "validate";
   std::vector<Row> rows{checking ? Row{"checked", "error/tolerance", "kernel ms"}
-                                 : Row{"kernel ms", "frame ms", "GB/s", "against"}};
+                                 : Row{"kernel ms", "with transfers", "frame ms", "GB/s", "GFLOP/s",
+                                       "G interactions/s", "against"}};
   rows[0].insert(rows[0].begin(), {"scene", "variant", "route", "settings", "status"});
   std::string reasons;
   std::set<std::string> told;

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -11,6 +14,7 @@
 #include "core/check.hpp"
 #include "core/settings.hpp"
 #include "core/shader_pass.hpp"
+#include "core/stop.hpp"
 #include "core/view_kind.hpp"
 
 namespace clscope {
@@ -26,6 +30,7 @@ struct ShownInput {
 struct Cost {
   double bytes = 0;  ///< Read plus written.
   double operations = 0;
+  double interactions = 0;  ///< Between bodies, where there are any.
 };
 
 /// A figure about a frame's results, such as their quality.
@@ -34,6 +39,7 @@ struct Reading {
   std::string_view label;  ///< In the panel: "PSNR".
   std::string_view unit;
   double value = 0;
+  bool is_plotted = false;  ///< Whether the panel draws it against the frame number.
 };
 
 /// One variant of a scene with fixed settings, ready to run. It sees no clock, window or command.
@@ -45,6 +51,10 @@ class Workload {
   [[nodiscard]] virtual std::vector<Output> outputs() const = 0;
   /// The view gets these first, and then the outputs that are not hidden.
   [[nodiscard]] virtual std::vector<ShownInput> shown_inputs() const { return {}; }
+
+  /// The inputs that a step reads, where moving them is part of the comparison: `bench` then also times
+  /// upload, step and download together. Shader passes get them as storage buffers.
+  [[nodiscard]] virtual std::vector<std::shared_ptr<const Input>> operands() const { return {}; }
 
   /// The launches that write every byte of every output. What they write depends only on the frame number,
   /// the settings and the seed: never on an earlier step, or on what the outputs held.
@@ -64,11 +74,19 @@ class Workload {
   [[nodiscard]] virtual bool is_pointwise() const { return false; }
 
   [[nodiscard]] virtual bool has_readings() const { return false; }
-  [[nodiscard]] virtual std::vector<Reading> readings(std::span<const Array> /*outputs*/) const { return {}; }
+  /// It may take long and run kernels, on any thread, while later steps run.
+  [[nodiscard]] virtual std::vector<Reading> readings(std::span<const Array> /*outputs*/,
+                                                      Progress& /*progress*/) const {
+    return {};
+  }
+  /// How the driver behaves where the specification leaves it a choice. `compare` shows any change.
+  [[nodiscard]] virtual std::map<std::string, std::string> fingerprint(Progress& /*progress*/) const {
+    return {};
+  }
 
-  /// For a scene that takes a picture: the same work on the next frame of a video, which has the same size.
-  [[nodiscard]] virtual std::unique_ptr<Workload> with_picture(
-      Device& /*device*/, const std::shared_ptr<const Array>& /*picture*/) const {
+  /// The same work on other data of the same size: the next frame of a video, or a simulation's next state.
+  [[nodiscard]] virtual std::unique_ptr<Workload> with_data(
+      Device& /*device*/, const std::shared_ptr<const Array>& /*data*/) const {
     return nullptr;
   }
 };
@@ -80,6 +98,9 @@ enum class InputKind {
   kVolume,   ///< Float32, with its survey.
 };
 
+constexpr std::string_view kOpenClApi = "opencl";
+constexpr std::string_view kOpenGlApi = "opengl";
+
 /// What a scene is given to make a workload from.
 struct Setup {
   Device& device;
@@ -87,16 +108,24 @@ struct Setup {
   Settings& settings;  ///< The scene resolves each "auto" here, so that reports show what was used.
   std::shared_ptr<const Array> data;  ///< The user's input, or null for the built-in one.
   std::uint32_t seed = 1;
-};
+  std::string_view api = kOpenClApi;  ///< Of the variant.
 
-constexpr std::string_view kOpenGlApi = "opengl";
+  /// Device::input, except that what only shaders read takes no OpenCL buffer and so meets no OpenCL limit.
+  [[nodiscard]] std::shared_ptr<const Input> operand(const std::string& key,
+                                                     const std::function<Array()>& make) const {
+    if (api == kOpenClApi) return device.input(key, make);
+    return std::make_shared<const Input>(Input{std::make_shared<const Array>(make())});
+  }
+};
 
 struct Variant {
   std::string_view name;
   std::string_view help;
-  std::string_view api = "opencl";
+  std::string_view api = kOpenClApi;
   /// Settings that make validate's own full-size cases smaller, for a variant that is slow to check.
   std::string_view lighter_to_validate;
+  /// Settings that `tune` tries. They set only parameters that start as "auto", and never change the task.
+  std::vector<std::string_view> tunings;
 };
 
 /// A scene that lists this parameter lets the caller compute several frames under one acquire.
@@ -106,6 +135,14 @@ constexpr IntParam kFramesAhead{.name = "frames_ahead",
                                 .max = 32,
                                 .automatic = true,
                                 .help = "Most frames computed each time OpenCL takes the shared buffers"};
+
+/// The one number that sizes a scene's problem.
+struct ProblemSize {
+  const IntParam* parameter = nullptr;
+  int dimensions = 1;  ///< Memory grows with this power of it.
+  /// Sizes, as "A,B,C", at which the panel charts the bandwidth.
+  std::string_view charted;
+};
 
 /// A scene is declared once, and every command works from this.
 struct Scene {
@@ -123,10 +160,14 @@ struct Scene {
   ViewKind view = ViewKind::kMesh;
   InputKind takes = InputKind::kNone;  ///< What --input may be.
   bool is_still = false;               ///< Whether every frame is the same.
-  bool memory_bound = false;           ///< Whether `bench` times a plain copy of the first output beside it.
-  bool has_one_tolerance = false;      ///< Whether bytes that are right for one variant are right for all.
+  /// Whether the first output is a state, from which the next frame starts through Workload::with_data. A
+  /// step then ignores its frame number, and frame N is reached by running the N before it.
+  bool is_simulation = false;
+  bool memory_bound = false;       ///< Whether `bench` times a plain copy of the first output beside it.
+  bool has_one_tolerance = false;  ///< Whether bytes that are right for one variant are right for all.
   /// `bench --variant all` and the panel's table set the variants against each of its choices.
   const ChoiceParam* table_parameter = nullptr;
+  ProblemSize size;  ///< What `bench --max-size` raises, if anything.
   /// Settings, as "name=value name=value", that the window starts with on a CPU device.
   std::string_view lighter_on_cpu;
   /// Small settings that `validate` runs besides the defaults, and `--quick` in their place. Between them
@@ -140,6 +181,12 @@ struct Scene {
   /// Builds kernels and inputs; it may take seconds, and runs on any thread. Call Device::require_room
   /// before making large inputs. Throws Unsupported if this variant cannot run on the device.
   std::unique_ptr<Workload> (*prepare)(const Setup& setup) = nullptr;
+
+  /// Null for "auto" or an unknown name.
+  [[nodiscard]] const Variant* find_variant(std::string_view called) const {
+    const auto found = std::ranges::find(variants, called, &Variant::name);
+    return found == variants.end() ? nullptr : &*found;
+  }
 };
 
 }  // namespace clscope

@@ -258,7 +258,7 @@ void draw_panel(Session& session) {
     if (job.scene->takes != InputKind::kNone) draw_input(session);
     draw_settings(session, job.settings, running != nullptr ? running->settings : job.settings);
     draw_lightening(session);
-    draw_readings(session.readings);
+    draw_readings(session.readings.newest());
     draw_variant_table(session);
   }
   heading("View");

@@ -23,7 +23,7 @@ bool is_ready(const std::future<T>& future, Seconds patience) {
 void Player::request(const Job& job) {
   if (!is_changing()) since_request_ = {};
   requested_ = job;
-  fed_picture_.reset();
+  if (!current_ || !current_->job().scene->is_simulation) fed_.reset();
 }
 
 void Player::set_paused(bool paused) {
@@ -109,9 +109,11 @@ void Player::start_batch(News& news) {
     playhead_ = static_cast<double>(held_frame_.value_or(current_ ? current_->shown_frame() : 0));
     begin_batch(*candidate_);
   } else if (current_ && !current_->has_next() && wants_frame()) {
-    const auto picture = std::exchange(fed_picture_, nullptr);
-    if (const auto& old = current_->job().data; picture && old && old->size() == picture->size())
-      current_->feed(picture);
+    const auto data = std::exchange(fed_, nullptr);
+    const Job& job = current_->job();
+    if (data && (job.scene->is_simulation ? data->layout() == current_->workload().outputs().front().layout
+                                          : job.data && job.data->size() == data->size()))
+      current_->feed(data);
     begin_batch(*current_);
   } else if (current_ && !wants_frame() && wants_outputs_) {
     playhead_ = static_cast<double>(current_->shown_frame());
@@ -125,15 +127,20 @@ void Player::begin_batch(Pipeline& pipeline) {
   const bool advances = current_ && wants_frame();
   std::vector<std::int64_t> frames(paused_ ? 1 : pipeline.batch_size());
   for (std::int64_t& frame : frames) frame = std::llround(playhead_ += advances ? stride : 0);
-  pipeline.begin(std::move(frames));
+  // A simulation takes one step a frame, however long that is, and each step starts from the last one's
+  // output.
+  const bool is_simulation = pipeline.job().scene->is_simulation;
+  pipeline.begin(is_simulation ? std::vector{pipeline.simulated()} : std::move(frames));
+  batch_is_wanted_ = wants_outputs_;
   progress_ = std::make_unique<Progress>();
   since_batch_began_ = {};
   computed_.reset();
-  computing_ = std::async(std::launch::async, [&pipeline, &progress = *progress_, reads = wants_outputs_] {
-    if (reads) return std::optional(pipeline.compute_and_read(progress));
-    pipeline.compute(progress);
-    return std::optional<std::vector<Array>>();
-  });
+  computing_ = std::async(std::launch::async,
+                          [&pipeline, &progress = *progress_, reads = wants_outputs_ || is_simulation] {
+                            if (reads) return std::optional(pipeline.compute_and_read(progress));
+                            pipeline.compute(progress);
+                            return std::optional<std::vector<Array>>();
+                          });
 }
 
 void Player::poll_batch(News& news) {
@@ -148,7 +155,9 @@ void Player::poll_batch(News& news) {
     throw;
   }
   if (!candidate_) return;
+  if (current_ && current_->job().scene->is_simulation) fed_.reset();
   current_ = std::move(candidate_);
+  if (current_->job().scene->is_simulation && held_frame_) steps_ = static_cast<int>(*held_frame_) + 1;
   news.accepted = std::exchange(candidate_request_, std::nullopt);
 }
 
@@ -166,6 +175,10 @@ void Player::finish_frame(News& news) {
   news.frame = true;
   if (computed_ && !current_->has_next())
     news.outputs = with_shaded(*current_, *std::exchange(computed_, {}));
+  if (current_->job().scene->is_simulation && !news.outputs.empty()) {
+    fed_ = std::make_shared<const Array>(news.outputs.front().copy());
+    if (!batch_is_wanted_) news.outputs.clear();
+  }
   steps_ = std::max(steps_ - 1, 0);
   kernel_ms_ = current_->kernel_ms();
   interop_ms_ = current_->interop_ms();

@@ -33,7 +33,7 @@ class Player {
   /// Replaces any request that has not been started yet.
   void request(const Job& job);
   /// The running job goes on with this picture, if it has one of that size.
-  void feed(std::shared_ptr<const Array> picture) { fed_picture_ = std::move(picture); }
+  void feed(std::shared_ptr<const Array> picture) { fed_ = std::move(picture); }
   /// For the jobs requested from now on.
   void use_route(const Route& route) { route_ = &route; }
   void set_paused(bool paused);
@@ -84,11 +84,12 @@ class Player {
   Fault fault_;
   bool paused_ = false;
   bool wants_outputs_ = false;
+  bool batch_is_wanted_ = false;  ///< Whether that was so when the batch began.
   int steps_ = 0;
   std::optional<std::int64_t> held_frame_;
   std::optional<std::vector<Array>> computed_;  ///< Of the last frame of the batch.
-  std::shared_ptr<const Array> fed_picture_;
-  double playhead_ = 0;  ///< In frames.
+  std::shared_ptr<const Array> fed_;            ///< The next frame's picture or state.
+  double playhead_ = 0;                         ///< In frames.
   double frames_per_showing_ = 1;
   Stopwatch since_request_;
   Stopwatch since_showing_;

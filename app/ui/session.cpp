@@ -22,6 +22,7 @@ Session::Session(const Rig& on, std::vector<Job> jobs, std::size_t first, Fault 
 bool Session::update(Extent canvas) {
   is_stale_ |= verifier.update();
   table.update(player);
+  update_readings();
   if (job().scene->takes == InputKind::kPicture && !is_comparing()) {
     live.follow(jobs_[selected_], player);
   } else {
@@ -34,7 +35,7 @@ bool Session::update(Extent canvas) {
     take_outputs(std::move(news.outputs), canvas);
   } else if (news.frame && player.paused()) {
     verifier.forget();
-    readings.clear();
+    readings.outdate();
   }
   if (is_comparing() && !baseline->pair() && !player.is_busy()) {
     baseline->meet(*player.current(), rig.sources());
@@ -47,16 +48,21 @@ bool Session::update(Extent canvas) {
 }
 
 bool Session::wants_readings() const {
-  constexpr Seconds kRefresh{0.5};
-  const Pipeline* current = player.current();
-  if (current == nullptr || !current->workload().has_readings()) return false;
-  return player.paused() ? readings.empty() && error.empty()
-                         : readings.empty() || since_reading_.elapsed() > kRefresh;
+  // A paused frame that fails would be computed again and again.
+  return readings.is_due(player.current(), player.paused()) && (!player.paused() || error.empty());
+}
+
+void Session::update_readings() {
+  try {
+    readings.update();
+  } catch (...) {
+    error = current_failure().message;
+  }
 }
 
 void Session::take_outputs(std::vector<Array> outputs, Extent canvas) {
-  readings = player.current()->workload().readings(outputs);
-  since_reading_ = {};
+  if (player.paused()) readings.outdate();
+  if (wants_readings()) readings.start(*player.current(), outputs);
   verifier.start(*player.current(), std::move(outputs), jobs_[shown_].look, canvas);
 }
 
@@ -70,7 +76,7 @@ void Session::accept(Job job) {
   if (std::exchange(shown_route_, route) != route || !is_same_work || live.name().empty()) {
     stats = {};
     verifier.forget();
-    if (!player.current()->workload().has_readings()) readings.clear();
+    readings.forget();
   }
   shown_ = place_of(job.scene);
   awaits_first_frame_ = true;

@@ -8,6 +8,7 @@
 #include "ui/frame_stats.hpp"
 #include "ui/live_input.hpp"
 #include "ui/player.hpp"
+#include "ui/readings.hpp"
 #include "ui/variant_table.hpp"
 #include "ui/verifier.hpp"
 
@@ -72,7 +73,7 @@ class Session {
   VariantTable table;
   std::unique_ptr<Baseline> baseline;  ///< Null without --baseline.
   FrameStats stats;
-  std::vector<Reading> readings;
+  Readings readings;
   std::map<const Route*, double> route_ms;  ///< What each route that was tried cost a frame of this job.
   std::string error;
   std::string tried_input;  ///< Kept while the error shows, so that a typing slip can be mended.
@@ -87,6 +88,7 @@ class Session {
   void reject(const Player::Rejection& rejection);
   void leave_baseline();
   [[nodiscard]] bool wants_readings() const;
+  void update_readings();
   void take_outputs(std::vector<Array> outputs, Extent canvas);
 
   std::vector<Job> jobs_;
@@ -97,7 +99,6 @@ class Session {
   bool awaits_first_frame_ = false;
   std::uint64_t edition_ = 0;
   const Route* shown_route_ = nullptr;
-  Stopwatch since_reading_;
 };
 
 }  // namespace clscope

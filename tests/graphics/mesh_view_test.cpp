@@ -11,7 +11,7 @@ namespace {
 
 ViewRun draw_mesh(std::string_view settings, std::string_view look, const Sources& sources = {}) {
   const SceneRun run(find_scene("deformer"), "analytic", settings);
-  return {ViewKind::kMesh, Use::kVertices, {run.outputs.data()}, look, {480, 270}, sources};
+  return {ViewKind::kMesh, Use::kBuffer, {run.outputs.data()}, look, {480, 270}, sources};
 }
 
 TEST(MeshView, MatchesItsPainter) {

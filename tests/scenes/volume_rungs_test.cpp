@@ -84,8 +84,8 @@ TEST_F(ComputePasses, RunOnBuffersWithMoreGroupsThanOneDispatchTakes) {
     return ShaderPass{
         .file = "glsl/blur/signed.comp", .sources = {from}, .target = to, .dispatch = {{layout.size}}};
   };
-  const Array result = shaded({add_one(0, kScratch), add_one(kScratch, 1)}, Array(layout), Use::kVertices,
-                              1e6, Sources(folder.path()));
+  const Array result = shaded({add_one(0, kScratch), add_one(kScratch, 1)}, Array(layout), Use::kBuffer, 1e6,
+                              Sources(folder.path()));
   EXPECT_EQ(std::ranges::count(result.as<float>(), 2.0F), 200'000);
 }
 

@@ -52,7 +52,7 @@ class Deformer : public Workload {
   }
 
   [[nodiscard]] std::vector<Output> outputs() const override {
-    std::vector<Output> outputs{{"positions and normals", {grid(), 6}, Use::kVertices}};
+    std::vector<Output> outputs{{"positions and normals", {grid(), 6}, Use::kBuffer}};
     if (rounds_ > 0) outputs.push_back({"workload", {grid(), 4}});
     return outputs;
   }

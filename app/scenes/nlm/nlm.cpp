@@ -158,13 +158,14 @@ class Denoising : public Workload {
   }
 
   [[nodiscard]] bool has_readings() const override { return adds_noise(); }
-  [[nodiscard]] std::vector<Reading> readings(std::span<const Array> outputs) const override {
+  [[nodiscard]] std::vector<Reading> readings(std::span<const Array> outputs,
+                                              Progress& /*progress*/) const override {
     if (!adds_noise()) return {};
     return {{"noisy_psnr_db", "PSNR with noise", "dB", psnr(outputs[0], *shown_picture_->host)},
             {"psnr_db", "denoised", "dB", psnr(outputs[1], *shown_picture_->host)}};
   }
 
-  [[nodiscard]] std::unique_ptr<Workload> with_picture(
+  [[nodiscard]] std::unique_ptr<Workload> with_data(
       Device& device, const std::shared_ptr<const Array>& picture) const override {
     auto next = std::make_unique<Denoising>(*this);
     next->shown_picture_ = device.input(picture);

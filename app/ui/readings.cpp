@@ -1,0 +1,53 @@
+#include "ui/readings.hpp"
+
+#include <algorithm>
+
+namespace clscope {
+namespace {
+
+constexpr Seconds kShortestRest{0.5};
+constexpr std::size_t kMostPoints = 512;
+
+}  // namespace
+
+bool Readings::is_due(const Pipeline* pipeline, bool paused) const {
+  if (pipeline == nullptr || !pipeline->workload().has_readings() || is_working()) return false;
+  return !is_fresh_ || (!paused && since_start_.elapsed() > rest_);
+}
+
+void Readings::start(const Pipeline& pipeline, const std::vector<Array>& outputs) {
+  std::vector<Array> own;
+  std::ranges::transform(outputs, std::back_inserter(own), &Array::copy);
+  is_fresh_ = true;
+  frame_ = pipeline.shown_frame();
+  since_start_ = {};
+  progress_ = std::make_shared<Progress>();
+  working_ =
+      std::async(std::launch::async, [workload = pipeline.prepared().workload, own = std::move(own),
+                                      progress = progress_] { return workload->readings(own, *progress); });
+}
+
+void Readings::update() {
+  if (!is_working() || working_.wait_for(Seconds(0)) != std::future_status::ready) return;
+  auto finished = std::move(working_);
+  // They take no more than a quarter of the time.
+  rest_ = std::max(kShortestRest, 4 * since_start_.elapsed());
+  if (progress_->cancelled) return;
+  newest_ = finished.get();
+  const auto plotted = std::ranges::find(newest_, true, &Reading::is_plotted);
+  if (plotted == newest_.end()) return;
+  if (history_.size() == kMostPoints) {
+    for (std::size_t place = 0; place < kMostPoints / 2; ++place) history_[place] = history_[2 * place];
+    history_.resize(kMostPoints / 2);
+  }
+  history_.push_back({static_cast<double>(frame_), plotted->value});
+}
+
+void Readings::forget() {
+  progress_->cancelled = true;
+  newest_.clear();
+  history_.clear();
+  is_fresh_ = false;
+}
+
+}  // namespace clscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <future>
+#include <memory>
+#include <vector>
+
+#include "engine/pipeline.hpp"
+
+namespace clscope {
+
+/// The figures that a scene gives about its results. They are worked out on another thread, now and then.
+class Readings {
+ public:
+  struct Point {
+    double frame;
+    double value;
+  };
+
+  Readings() = default;
+  ~Readings() { progress_->cancelled = true; }
+  Readings(const Readings&) = delete;
+  Readings& operator=(const Readings&) = delete;
+
+  [[nodiscard]] bool is_due(const Pipeline* pipeline, bool paused) const;
+  [[nodiscard]] bool is_working() const { return working_.valid(); }
+  /// `outputs` are those of the frame that the pipeline shows.
+  void start(const Pipeline& pipeline, const std::vector<Array>& outputs);
+  /// Takes in what has been worked out. It throws what the scene threw.
+  void update();
+  /// The frame on screen has changed, so the newest figures are wanted again.
+  void outdate() { is_fresh_ = false; }
+  /// The work has changed.
+  void forget();
+
+  [[nodiscard]] const std::vector<Reading>& newest() const { return newest_; }
+  /// Of the reading that is plotted, thinned out as it grows.
+  [[nodiscard]] const std::vector<Point>& history() const { return history_; }
+
+ private:
+  std::vector<Reading> newest_;
+  std::vector<Point> history_;
+  bool is_fresh_ = false;
+  std::int64_t frame_ = 0;
+  Stopwatch since_start_;
+  Seconds rest_{0};
+  std::shared_ptr<Progress> progress_ = std::make_shared<Progress>();
+  std::future<std::vector<Reading>> working_;  ///< Last, so that its thread ends first.
+};
+
+}  // namespace clscope

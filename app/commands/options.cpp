@@ -113,6 +113,17 @@ class Declarer {
                 options_.timeout);
   }
 
+  Declarer& presenting_options() {
+    flag("--fullscreen", "Fill the screen", options_.full_screen);
+    flag("--large-text", "Text for the back of the room", options_.large_text);
+    flag("--no-panel", "Hide the panel, and show only the frame rate and kernel time", options_.hides_panel);
+    flag("--tour", "Walk through the scenes and their variants, with captions", options_.tour);
+    time("--tour-pace", "How long the tour stays at each stop; Page Up and Page Down take over",
+         options_.tour_pace);
+    text("--race", "VARIANT", "Run this variant beside the chosen one", options_.race);
+    return text("--preset", "FILE", "Start from a preset that the panel saved", options_.preset);
+  }
+
   Declarer& stress_options() {
     flag("--window", "Show the scene and graphs of the run", options_.window);
     flag("--stop-on-error", "End at the first wrong result", options_.stop_on_error);
@@ -202,6 +213,7 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
       .scene_options()
       .length("until the window closes")
       .text("--baseline", "DIR", "Wipe between this recording and the live driver", options.baseline)
+      .presenting_options()
       .flag("--verify", "Start with Verify on", options.verify)
       .flag("!--no-vsync", "Start with vsync off", options.vsync);
 

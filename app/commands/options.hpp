@@ -29,6 +29,14 @@ struct Options {
   bool quick = false;
   bool vsync = true;
   bool verify = false;
+  bool full_screen = false;
+  bool large_text = false;
+  bool hides_panel = false;
+  bool tour = false;
+  std::optional<Seconds> tour_pace;
+  std::string race;
+  std::string preset;
+  bool max_size = false;
   bool markdown = false;
   bool window = false;
   bool stop_on_error = false;

@@ -11,6 +11,7 @@ ExitStatus bench_command(const Options& options);
 ExitStatus validate_command(const Options& options);
 ExitStatus compare_command(const Options& options);
 ExitStatus report_command(const Options& options);
+ExitStatus inspect_command(const Options& options);
 ExitStatus stress_command(const Options& options);
 ExitStatus doctor_command(const Options& options);
 ExitStatus denoise_command(const Options& options);

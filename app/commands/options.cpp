@@ -36,8 +36,8 @@ class Declarer {
     return *this;
   }
 
-  /// What every command that runs a scene takes.
-  Declarer& scene_options() {
+  /// What decides a scene's kernels.
+  Declarer& work_options() {
     Selection& selection = options_.selection;
     const auto assign = [&selection](const std::string& assignment) {
       selection.assignments.push_back(assignment);
@@ -53,12 +53,17 @@ class Declarer {
     raw();
     text("--device", "INDEX|TEXT", "The OpenCL device; by default the one that drives OpenGL",
          options_.rig.device);
-    text("--kernel-dir", "DIR", "Files in DIR/cl and DIR/glsl replace the built-in ones",
-         options_.rig.kernel_dir);
+    return text("--kernel-dir", "DIR", "Files in DIR/cl and DIR/glsl replace the built-in ones",
+                options_.rig.kernel_dir);
+  }
+
+  /// What every command that runs a scene takes.
+  Declarer& scene_options() {
+    work_options();
     typed<std::string>(kInterop, "ROUTE", "auto, share, external or copy; a named route never falls back",
                        options_.rig.interop);
     typed<Extent>(kSize, "WxH", "The window or offscreen picture (1280x720)", options_.size);
-    typed<int>(kSeed, "N", "Seeds added noise, the workload and sampled checks (1)", selection.seed);
+    typed<int>(kSeed, "N", "Seeds added noise, the workload and sampled checks (1)", options_.selection.seed);
     add("--inject", "KIND", "bitflip, nan, stale, skip or hang: damage the run, to see the checks work",
         [&fault = options_.fault](const std::string& kind) {
           const auto name = std::get<std::string>(parse_value(kInject, kind));
@@ -235,6 +240,8 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
       .scenes(kAny)
       .scene_options()
       .length("to time each case for")
+      .flag("--max-size", "Find the largest problem that each API runs, with a step within --duration (10s)",
+            options.max_size)
       .case_options();
   command("validate", "Hold every variant and route against its CPU reference", validate_command)
       .scenes(kAny)
@@ -253,6 +260,10 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   command("report", "Set bench reports side by side, a column for each device", report_command)
       .reports("What bench --json wrote", 1, kAny)
       .text("--html", "FILE", "Write them as a page too", options.html);
+  command("inspect", "Show a variant's source, build options, memory and compiled code", inspect_command)
+      .scenes(1)
+      .work_options()
+      .flag("--brief", "Leave out the source and the compiled code", options.brief);
   command("denoise", "Remove noise from a picture or a video; --set takes search, patch, sigma and strength",
           denoise_command)
       .file_options()

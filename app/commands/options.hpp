@@ -37,6 +37,7 @@ struct Options {
   std::string race;
   std::string preset;
   bool max_size = false;
+  bool brief = false;
   bool markdown = false;
   bool window = false;
   bool stop_on_error = false;

@@ -1,5 +1,6 @@
 #include "commands/cases.hpp"
 #include "commands/commands.hpp"
+#include "commands/max_size.hpp"
 #include "commands/report_files.hpp"
 #include "commands/supervisor.hpp"
 #include "core/text.hpp"
@@ -24,6 +25,7 @@ Selection with_whole_tables(Selection selection) {
 }  // namespace
 
 ExitStatus bench_command(const Options& options) {
+  if (options.max_size) return find_max_sizes(options);
   Suite suite{.command = "bench", .timing = {{options.frames, options.duration}, options.size}};
   for (Job& job : expand(with_whole_tables(options.selection)))
     suite.cases.push_back({std::move(job), kSmallCanvas});

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "commands/worker_line.hpp"
+#include "core/host_memory.hpp"
 #include "core/subprocess.hpp"
 #include "core/text.hpp"
 #include "core/ticker.hpp"
@@ -18,27 +19,19 @@ namespace clscope {
 namespace {
 
 /// A command that runs this case alone.
-std::string replay_command(const Suite& suite, const Options& options, const Job& job, const Result& result) {
-  std::vector<std::string> words{"clscope", suite.command == "bench" ? "bench" : "validate", result.scene};
-  const auto add = [&](const char* option, const std::string& value) {
-    if (!value.empty()) words.insert(words.end(), {option, shell_quoted(value)});
-  };
-  add("--variant", result.variant);
-  add("--interop", result.interop);
-  std::vector<std::string> changes = changes_of(job);
+std::string replay_command(const Suite& suite, const Options& options, Job job, const Result& result) {
+  job.variant = result.variant;
+  std::vector<std::string> words = arguments_for(job);
+  words.insert(words.begin(), {"clscope", suite.command == "bench" ? "bench" : "validate"});
   // With no --set at all, validate would run its whole list of sizes.
   const Settings::Entry& first = job.settings.entries().front();
-  if (changes.empty()) changes.push_back(fmt::format("{}={}", first.name(), first.text()));
-  for (const std::string& change : changes) add("--set", change);
-  add("--input", job.input);
-  add("--raw", job.raw);
-  add("--size", result.size);
-  add("--frame", std::to_string(result.frame));
-  add("--seed", std::to_string(job.seed));
-  add("--device", options.rig.device);
-  add("--kernel-dir", options.rig.kernel_dir);
-  if (options.fault != Fault::kNone)
-    add("--inject", std::string(kFaultNames.at(static_cast<std::size_t>(options.fault))));
+  if (changes_of(job).empty())
+    words.insert(words.end(), {"--set", fmt::format("{}={}", first.name(), first.text())});
+  words.insert(words.end(), {"--size", result.size, "--frame", std::to_string(result.frame)});
+  RigChoice rig = options.rig;
+  rig.interop = result.interop;
+  std::ranges::copy(driver_arguments(rig, options.fault), std::back_inserter(words));
+  std::ranges::transform(words, words.begin(), shell_quoted);
   return join(words, " ");
 }
 
@@ -95,8 +88,10 @@ class Worker {
       result.reason = reason;
     };
     progress_.fraction = 0;
+    restart_peak_memory();
     try {
       run_case(rig, one, route, fault, result);
+      result.rates["peak_memory_mib"] = static_cast<double>(peak_memory() >> 20);
       const std::string failure = first_failure(result.stages);
       conclude(failure.empty() ? Status::kPass : Status::kFail, failure);
     } catch (const Interrupted&) {
@@ -185,6 +180,15 @@ class Worker {
 };
 
 }  // namespace
+
+std::vector<std::string> driver_arguments(const RigChoice& rig, Fault fault) {
+  std::vector<std::string> words{"--interop", rig.interop};
+  if (!rig.device.empty()) words.insert(words.end(), {"--device", rig.device});
+  if (!rig.kernel_dir.empty()) words.insert(words.end(), {"--kernel-dir", rig.kernel_dir});
+  if (fault != Fault::kNone)
+    words.insert(words.end(), {"--inject", std::string(kFaultNames.at(static_cast<std::size_t>(fault)))});
+  return words;
+}
 
 ExitStatus work_on(const Suite& suite, const Options& options) {
   Worker worker(suite, options);

@@ -63,14 +63,14 @@ ExitStatus show_window(const Options& options, std::function<Report()> stress_ru
   for (Job& job : jobs) job.data = options.selection.has_input_for(*job.scene) ? data : nullptr;
   const std::size_t first = std::ranges::find(jobs, &opening, &Job::scene) - jobs.begin();
   Session session(rig, std::move(jobs), first, options.fault, std::move(baseline));
-  if (!stress_run) session.table.bench = bench_for_window(options, rig);
+  if (!stress_run) session.measurements.bench = bench_for_window(options, rig);
   session.verifier.switch_to(options.verify);
   if (is_moving) session.live.choose(input);
   if (stress_run) session.verifier.keep_quiet();
   if (options.verify && !stress_run) session.verifier.demand_a_check();
   session.vsync = options.vsync;
   run_window(window, session, options.frames, std::move(stress_run));
-  if (session.table.ever_failed()) return ExitStatus::kWrong;
+  if (session.measurements.ever_failed()) return ExitStatus::kWrong;
   if (session.verifier.status() == ExitStatus::kNothingRan)
     fmt::print(stderr, "clscope: the window closed before any frame was checked\n");
   return session.verifier.status();

@@ -38,6 +38,19 @@ std::vector<std::string> changes_of(const Job& job) {
   return changes;
 }
 
+std::vector<std::string> arguments_for(const Job& job) {
+  std::vector<std::string> words{std::string(job.scene->name)};
+  const auto add = [&](const char* option, const std::string& value) {
+    words.insert(words.end(), {option, value});
+  };
+  if (job.variant != kAuto) add("--variant", job.variant);
+  for (const std::string& change : changes_of(job)) add("--set", change);
+  if (!job.input.empty()) add("--input", job.input);
+  if (!job.raw.empty()) add("--raw", job.raw);
+  if (job.seed != Job(*job.scene).seed) add("--seed", std::to_string(job.seed));
+  return words;
+}
+
 Result result_for(const Job& job, std::int64_t frame) {
   Result result{.scene = std::string(job.scene->name),
                 .variant = job.variant,

@@ -16,4 +16,7 @@ void add_resolved(const Prepared& prepared, Result& result);
 /// The job that gave a result. Throws UsageError if this version has no such scene or settings.
 Job job_of(const Result& result);
 
+/// The words after a command's name that ask for this job: its scene, variant, settings and input.
+std::vector<std::string> arguments_for(const Job& job);
+
 }  // namespace clscope

@@ -41,7 +41,9 @@ void fields(auto& field, Is<Result> auto& result) {
       .optional("reason", result.reason)
       .optional("warning", result.warning);
   field.optional("kernel_ms", result.kernel_ms).optional("frame_ms", result.frame_ms);
-  field.optional("end_to_end_ms", result.end_to_end_ms).optional("fingerprint", result.fingerprint);
+  field.optional("end_to_end_ms", result.end_to_end_ms)
+      .optional("fingerprint", result.fingerprint)
+      .optional("limit", result.limit);
   field("baselines", result.baselines)
       .optional("rates", result.rates)
       .optional("bad_request", result.bad_request);

@@ -28,6 +28,10 @@ bool is_timed(const Result& result) {
 }
 bool is_beside_copy(const Result& result) { return result.baselines.contains("copy_ms"); }
 
+std::string rate_of(const Result& result, const char* rate) {
+  return result.rates.contains(rate) ? format_ms(result.rate(rate)) : "";
+}
+
 std::string percent_of(const Result& result, const char* rate) {
   if (!result.rates.contains(rate)) return "";
   const double percent = 100 * result.rates.at(rate);
@@ -38,10 +42,11 @@ constexpr Figure kKernelTime{"ms", [](const Result& result) { return format_ms(r
 constexpr Figure kFrameTime{"frame ms", [](const Result& result) {
                               return result.frame_ms ? format_ms(result.frame_ms->median) : "";
                             }};
-constexpr Figure kBandwidth{
-    "GB/s", [](const Result& result) {
-      return result.rates.contains("gb_per_s") ? format_ms(result.rates.at("gb_per_s")) : "";
-    }};
+constexpr Figure kEndToEnd{"ms with transfers", [](const Result& result) {
+                             return result.end_to_end_ms ? format_ms(result.end_to_end_ms->median) : "";
+                           }};
+constexpr Figure kBandwidth{"GB/s", [](const Result& result) { return rate_of(result, "gb_per_s"); }};
+constexpr Figure kArithmetic{"GFLOP/s", [](const Result& result) { return rate_of(result, "gop_per_s"); }};
 constexpr Figure kOfCopy{"of copy", [](const Result& result) { return percent_of(result, "share_of_copy"); }};
 constexpr Figure kOfNominal{"of nominal",
                             [](const Result& result) { return percent_of(result, "share_of_nominal"); }};
@@ -52,8 +57,8 @@ std::vector<Figure> figures_for(const std::vector<Placed>& entries) {
                                [](const Placed& entry) -> const Result& { return *entry.result; });
   };
   std::vector<Figure> figures = any(is_beside_copy)
-                                    ? std::vector{kKernelTime, kBandwidth, kOfCopy, kOfNominal}
-                                    : std::vector{kKernelTime, kFrameTime};
+                                    ? std::vector{kKernelTime, kEndToEnd, kBandwidth, kOfCopy, kOfNominal}
+                                    : std::vector{kKernelTime, kEndToEnd, kFrameTime, kArithmetic};
   std::erase_if(figures, [&](const Figure& figure) {
     return !any([&](const Result& result) { return is_timed(result) && !figure.of(result).empty(); });
   });
@@ -149,21 +154,35 @@ std::string swept_parameter(const std::vector<const Result*>& results) {
                                })->first;
 }
 
-}  // namespace
+std::vector<Placed> place_by_parameter(const std::vector<const Result*>& results) {
+  const std::string parameter = swept_parameter(results);
+  std::vector<Placed> entries;
+  entries.reserve(results.size());
+  for (const Result* result : results) {
+    entries.push_back({result, title_without(*result, parameter),
+                       parameter.empty() ? "" : parameter + '=' + result->chosen_settings()[parameter]});
+  }
+  return entries;
+}
 
-std::vector<Matrix> sweep_matrices(std::span<const Result> results) {
+std::map<std::string, std::vector<const Result*>> by_scene(std::span<const Result> results) {
   std::map<std::string, std::vector<const Result*>> scenes;
   for (const Result& result : results) scenes[result.scene].push_back(&result);
+  return scenes;
+}
+
+}  // namespace
+
+Matrix variant_matrix(std::span<const Result> results) {
+  return matrix_of(place_by_parameter(by_scene(results).begin()->second), {});
+}
+
+std::vector<Matrix> sweep_matrices(std::span<const Result> results) {
   std::vector<Placed> entries;
-  for (const auto& [scene, own] : scenes) {
-    const std::string parameter = swept_parameter(own);
-    if (parameter.empty() &&
-        std::ranges::none_of(own, [](const Result* result) { return is_beside_copy(*result); }))
-      continue;
-    for (const Result* result : own) {
-      entries.push_back({result, title_without(*result, parameter),
-                         parameter.empty() ? "" : parameter + '=' + result->chosen_settings()[parameter]});
-    }
+  for (const auto& [scene, own] : by_scene(results)) {
+    if (!swept_parameter(own).empty() ||
+        std::ranges::any_of(own, [](const Result* result) { return is_beside_copy(*result); }))
+      std::ranges::move(place_by_parameter(own), std::back_inserter(entries));
   }
   std::vector<Matrix> matrices = matrices_of(entries, {});
   std::erase_if(matrices, [](const Matrix& matrix) { return matrix.lines.size() < 2; });

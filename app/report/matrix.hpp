@@ -38,6 +38,9 @@ struct Matrix {
 /// scene with one variant, or with nothing to add to a list of its times, gets none.
 std::vector<Matrix> sweep_matrices(std::span<const Result> results);
 
+/// The same for results of one scene that differ in nothing else, of which there must be some.
+Matrix variant_matrix(std::span<const Result> results);
+
 /// One report of several that stand side by side.
 struct NamedReport {
   std::string name;

@@ -73,6 +73,7 @@ struct Result {
   Status status = Status::kError;
   std::string reason;
   std::string warning;
+  std::string limit;         ///< Of `bench --max-size`: why no larger size ran.
   bool bad_request = false;  ///< It is unsupported because of a value that the user chose.
   std::vector<std::string> build_options;
   std::vector<StageCheck> stages;
@@ -88,6 +89,10 @@ struct Result {
   std::optional<std::int64_t> checks;
   std::optional<std::int64_t> errors;
 
+  /// One of `rates`, or 0.
+  [[nodiscard]] double rate(const std::string& name) const {
+    return rates.contains(name) ? rates.at(name) : 0;
+  }
   /// Whether all that a step reads and writes fits in the device's cache, so that it did not time the memory.
   [[nodiscard]] bool fits_in_cache() const;
   /// "nlm tuned copy search=21".

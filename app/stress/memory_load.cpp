@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <fstream>
 
 #include "compute/launcher.hpp"
+#include "core/host_memory.hpp"
 #include "core/text.hpp"
 
 namespace clscope {
@@ -13,20 +13,10 @@ namespace {
 
 constexpr std::size_t kVectorBytes = sizeof(cl_uint4);
 
-/// What can be had of host memory without swapping.
-double available_host_bytes() {
-  std::ifstream table("/proc/meminfo");
-  double kibibytes = INFINITY;
-  for (std::string word; table >> word;) {
-    if (word == "MemAvailable:") table >> kibibytes;
-  }
-  return 1024 * kibibytes;
-}
-
 std::size_t bytes_wanted(const DeviceInfo& device, MemoryAmount amount) {
   auto there = static_cast<double>(device.memory);
   // Running out of host memory ends processes instead of failing a call, so a margin is left.
-  if (device.shares_memory) there = std::min(there, 0.9 * available_host_bytes());
+  if (device.shares_memory) there = std::min(there, 0.9 * static_cast<double>(available_host_memory()));
   if (amount.bytes > there)
     throw BeyondDevice("--memory asks for more than the {:.0f} MiB that {} has", there * 0x1p-20,
                        device.name);

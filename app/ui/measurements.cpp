@@ -1,17 +1,41 @@
-#include "ui/variant_table.hpp"
+#include "ui/measurements.hpp"
+
+#include "core/text.hpp"
+#include "engine/job_record.hpp"
 
 namespace clscope {
+namespace {
 
-void VariantTable::toggle(const Job& job, Player& player) {
+std::vector<std::string> bench_arguments(Measurements::Kind kind, Job job) {
+  // Three arrays of this length are several times any cache, and fit any device.
+  if (kind == Measurements::Kind::kCeilings) return {"vecadd", "alu", "--set", "n=32000000"};
+  const Scene& scene = *job.scene;
+  job.look = Job(scene).look;
+  if (kind == Measurements::Kind::kVariants) job.variant = "all";
+  std::vector<std::string> arguments = arguments_for(job);
+  // Of two assignments, the later one counts.
+  const auto sweep = [&](std::string_view name, std::string_view values) {
+    arguments.insert(arguments.end(), {"--set", fmt::format("{}={}", name, values)});
+  };
+  if (kind == Measurements::Kind::kSizes) {
+    sweep(scene.size.parameter->name, scene.size.charted);
+  } else if (const ChoiceParam* parameter = scene.table_parameter) {
+    sweep(parameter->name, list_names(parameter->choices, std::identity()));
+  }
+  return arguments;
+}
+
+}  // namespace
+
+void Measurements::toggle(Kind kind, const Job& job, Player& player) {
   cancelled_ = is_measuring();
-  if (is_measuring() || !bench || job.scene->table_parameter == nullptr) return;
-  scene_ = job.scene;
-  matrix_.reset();
-  trouble_.clear();
+  if (is_measuring() || !bench) return;
+  topic_ = topic_of(kind, job.scene);
+  reports_[topic_] = {};
   was_paused_ = player.paused();
   player.set_paused(true);
-  measuring_ = std::async(std::launch::async, [this, job] {
-    return bench(job, [this](const Report& so_far) {
+  measuring_ = std::async(std::launch::async, [this, arguments = bench_arguments(kind, job)] {
+    return bench(arguments, [this](const Report& so_far) {
       if (cancelled_) throw Interrupted("cancelled");
       const std::scoped_lock lock(mutex_);
       news_ = so_far;
@@ -19,24 +43,27 @@ void VariantTable::toggle(const Job& job, Player& player) {
   });
 }
 
-void VariantTable::update(Player& player) {
+void Measurements::update(Player& player) {
   if (!is_measuring()) return;
   const bool has_ended = measuring_.wait_for(Seconds(0)) == std::future_status::ready;
   const std::scoped_lock lock(mutex_);
+  Report& report = reports_[topic_];
+  if (news_) report = *std::exchange(news_, std::nullopt);
   if (has_ended) {
     player.set_paused(was_paused_);
     try {
       Report whole = measuring_.get();
-      if (!cancelled_) news_ = std::move(whole);
+      if (!cancelled_) report = std::move(whole);
     } catch (...) {
-      if (!cancelled_) trouble_ = current_failure().message;
+      if (!cancelled_) report.trouble = current_failure().message;
     }
   }
-  const std::optional<Report> report = std::exchange(news_, std::nullopt);
-  if (!report) return;
-  ever_failed_ |= report->count(Status::kFail) > 0;
-  if (std::vector<Matrix> matrices = sweep_matrices(report->results); !matrices.empty())
-    matrix_ = std::move(matrices.front());
+  ever_failed_ |= report.count(Status::kFail) > 0;
+}
+
+const Report* Measurements::report_of(Kind kind, const Scene* scene) const {
+  const auto found = reports_.find(topic_of(kind, scene));
+  return found == reports_.end() ? nullptr : &found->second;
 }
 
 }  // namespace clscope

@@ -3,46 +3,54 @@
 #include <atomic>
 #include <functional>
 #include <future>
+#include <map>
 #include <mutex>
 #include <optional>
 
-#include "report/matrix.hpp"
+#include "report/report.hpp"
 #include "ui/player.hpp"
 
 namespace clscope {
 
-/// The panel's table of a scene's variants against its table_parameter, measured on another thread.
-class VariantTable {
+/// What the panel has `bench` measure, one thing at a time and on another thread.
+class Measurements {
  public:
+  enum class Kind {
+    kVariants,  ///< Every variant of a job, against its scene's table_parameter.
+    kSizes,     ///< A job at its scene's charted sizes.
+    kCeilings,  ///< The device's bandwidth and arithmetic rate, whatever the job.
+  };
   using Watch = std::function<void(const Report&)>;
-  /// Checks and times the whole table of a job. It calls `watch` often, which throws to cancel it.
-  using Bench = std::function<Report(const Job&, const Watch&)>;
+  /// Runs `bench` with these arguments. It calls `watch` often, which throws to cancel it.
+  using Bench = std::function<Report(std::vector<std::string> arguments, const Watch&)>;
 
-  VariantTable() = default;
-  ~VariantTable() { cancelled_ = true; }
-  VariantTable(const VariantTable&) = delete;
-  VariantTable& operator=(const VariantTable&) = delete;
+  Measurements() = default;
+  ~Measurements() { cancelled_ = true; }
+  Measurements(const Measurements&) = delete;
+  Measurements& operator=(const Measurements&) = delete;
 
   /// Starts measuring, or cancels. The player is paused meanwhile, since it would share the device.
-  void toggle(const Job& job, Player& player);
+  void toggle(Kind kind, const Job& job, Player& player);
   /// Takes in what has been measured.
   void update(Player& player);
 
   [[nodiscard]] bool is_measuring() const { return measuring_.valid(); }
-  /// The newest table, if it is of this scene.
-  [[nodiscard]] const Matrix* matrix_of(const Scene* scene) const {
-    return scene == scene_ && matrix_ ? &*matrix_ : nullptr;
-  }
-  [[nodiscard]] const std::string& trouble() const { return trouble_; }
-  /// Whether any variant has been wrong since the window opened.
+  [[nodiscard]] bool is_measuring(Kind kind) const { return is_measuring() && topic_.first == kind; }
+  /// The newest results so far, or null if this was never started.
+  [[nodiscard]] const Report* report_of(Kind kind, const Scene* scene) const;
+  /// Whether any result has been wrong since the window opened.
   [[nodiscard]] bool ever_failed() const { return ever_failed_; }
 
   Bench bench;
 
  private:
-  const Scene* scene_ = nullptr;
-  std::optional<Matrix> matrix_;
-  std::string trouble_;
+  using Topic = std::pair<Kind, const Scene*>;
+  static Topic topic_of(Kind kind, const Scene* scene) {
+    return {kind, kind == Kind::kCeilings ? nullptr : scene};
+  }
+
+  Topic topic_;
+  std::map<Topic, Report> reports_;
   bool was_paused_ = false;
   bool ever_failed_ = false;
   std::atomic<bool> cancelled_ = false;

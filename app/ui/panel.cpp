@@ -7,8 +7,8 @@
 
 #include "core/text.hpp"
 #include "ui/parameter_widget.hpp"
+#include "ui/speed_tab.hpp"
 #include "ui/theme.hpp"
-#include "ui/variant_table_panel.hpp"
 
 namespace clscope {
 namespace {
@@ -20,18 +20,50 @@ const Job* running_job(const Session& session) {
 }
 
 void draw_scene_tabs(Session& session) {
-  constexpr std::size_t kPerLine = 3;
-  const float width = share_of_line(kPerLine);
+  const std::vector<Job>& jobs = session.jobs();
   ImGui::PushFont(font(Font::kBold));
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0.35F * em()});
-  for (std::size_t place = 0; place < session.jobs().size(); ++place) {
-    const Scene& scene = *session.jobs()[place].scene;
-    if (place % kPerLine != 0) ImGui::SameLine();
-    if (toggle(std::string(scene.title).c_str(), place == session.selected(), width)) session.select(place);
-    tooltip(fmt::format("{}. Key {}", scene.summary, place + 1));
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0.3F * em()});
+  const auto title_of = [&](std::size_t place) { return std::string(jobs[place].scene->title); };
+  const auto width_of = [&](std::size_t place) {
+    return ImGui::CalcTextSize(title_of(place).c_str()).x + 0.7F * em();
+  };
+  // Each line takes the titles that fit, and shares out what is left.
+  for (std::size_t first = 0, end = 0; first < jobs.size(); first = end) {
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    float left = share_of_line(1) + gap;
+    do {
+      left -= width_of(end++) + gap;
+    } while (end < jobs.size() && width_of(end) + gap <= left);
+    for (std::size_t place = first; place < end; ++place) {
+      if (place > first) ImGui::SameLine();
+      if (toggle(title_of(place).c_str(), place == session.selected(),
+                 width_of(place) + left / static_cast<float>(end - first)))
+        session.select(place);
+      tooltip(fmt::format("{}. Key {}", jobs[place].scene->summary, place + 1));
+    }
   }
   ImGui::PopStyleVar();
   ImGui::PopFont();
+}
+
+void draw_tab_bar(Session& session) {
+  ImGui::Spacing();
+  const float width = share_of_line(3);
+  for (const auto& [tab, title] :
+       {std::pair{Tab::kScene, "Scene"}, std::pair{Tab::kSpeed, "Speed"}, std::pair{Tab::kCode, "Code"}}) {
+    const bool is_on = session.tab == tab;
+    if (tab != Tab::kScene) ImGui::SameLine();
+    ImGui::PushStyleColor(ImGuiCol_Button, 0);
+    ImGui::PushStyleColor(ImGuiCol_Text, is_on ? colour::kText : colour::kMuted);
+    ImGui::PushFont(font(Font::kBold));
+    if (toggle(title, false, width)) session.tab = tab;
+    ImGui::PopFont();
+    ImGui::PopStyleColor(2);
+    const ImVec2 end = ImGui::GetItemRectMax();
+    ImGui::GetWindowDrawList()->AddRectFilled({end.x - width, end.y - em() / 8}, end,
+                                              is_on ? colour::kAccent : colour::kField);
+  }
+  ImGui::Spacing();
 }
 
 void draw_transport(Session& session) {
@@ -143,15 +175,6 @@ void draw_input(Session& session) {
   }
 }
 
-void draw_readings(const std::vector<Reading>& readings) {
-  if (readings.empty()) return;
-  text(list_names(readings,
-                  [](const Reading& reading) {
-                    return fmt::format("{} {:.2f} {}", reading.label, reading.value, reading.unit);
-                  }),
-       colour::kText, Font::kSmall);
-}
-
 void draw_settings(Session& session, const Settings& settings, const Settings& in_use) {
   for (std::size_t place = 0; place < settings.entries().size(); ++place) {
     const Settings::Entry& entry = settings.entries()[place];
@@ -227,6 +250,26 @@ void draw_system(const Rig& rig) {
   ImGui::PopStyleVar();
 }
 
+void draw_scene_tab(Session& session) {
+  const Job& job = session.job();
+  const Job* running = running_job(session);
+  ImGui::PushID(job.scene);
+  if (!session.is_comparing()) {
+    if (job.scene->takes != InputKind::kNone) draw_input(session);
+    draw_settings(session, job.settings, running != nullptr ? running->settings : job.settings);
+    draw_lightening(session);
+    draw_readings(session.readings);
+  }
+  if (session.baseline) draw_baseline(session);
+  heading("View");
+  draw_look(session);
+  ImGui::PopID();
+
+  heading("Drivers");
+  draw_routes(session);
+  draw_system(session.rig);
+}
+
 }  // namespace
 
 float panel_width() { return std::floor(std::min(21.5F * em(), ImGui::GetIO().DisplaySize.x * 0.6F)); }
@@ -238,7 +281,7 @@ void begin_panel() {
                ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
 }
 
-void draw_panel(Session& session) {
+void draw_panel(Session& session, InspectPanel& code) {
   begin_panel();
   // Messages go at the foot, so that no control moves when one comes.
   const ImGuiID foot_height = ImGui::GetID("foot");
@@ -247,27 +290,11 @@ void draw_panel(Session& session) {
   const Pipeline* current = session.player.current();
   session.stats.draw(current != nullptr ? current->workload().cost().bytes : 0, session.player.paused());
   draw_transport(session);
-  if (session.baseline) draw_baseline(session);
-
-  const Job& job = session.job();
-  const Job* running = running_job(session);
-  ImGui::PushID(job.scene);
-  if (!session.is_comparing()) {
-    heading("Compute");
-    draw_variant(session);
-    if (job.scene->takes != InputKind::kNone) draw_input(session);
-    draw_settings(session, job.settings, running != nullptr ? running->settings : job.settings);
-    draw_lightening(session);
-    draw_readings(session.readings.newest());
-    draw_variant_table(session);
-  }
-  heading("View");
-  draw_look(session);
-  ImGui::PopID();
-
-  heading("Drivers");
-  draw_routes(session);
-  draw_system(session.rig);
+  draw_tab_bar(session);
+  if (!session.is_comparing()) draw_variant(session);
+  if (session.tab == Tab::kScene) draw_scene_tab(session);
+  if (session.tab == Tab::kSpeed) draw_speed_tab(session);
+  if (session.tab == Tab::kCode) code.draw(session);
   ImGui::EndChild();
 
   const float foot = ImGui::GetCursorPosY();

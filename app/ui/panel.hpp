@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/inspect_panel.hpp"
 #include "ui/session.hpp"
 
 namespace clscope {
@@ -10,6 +11,6 @@ float panel_width();
 /// Starts the panel's window; ImGui::End ends it.
 void begin_panel();
 
-void draw_panel(Session& session);
+void draw_panel(Session& session, InspectPanel& code);
 
 }  // namespace clscope

@@ -35,12 +35,12 @@ void Readings::update() {
   if (progress_->cancelled) return;
   newest_ = finished.get();
   const auto plotted = std::ranges::find(newest_, true, &Reading::is_plotted);
-  if (plotted == newest_.end()) return;
+  if (plotted == newest_.end() || !std::isfinite(plotted->value)) return;
   if (history_.size() == kMostPoints) {
     for (std::size_t place = 0; place < kMostPoints / 2; ++place) history_[place] = history_[2 * place];
     history_.resize(kMostPoints / 2);
   }
-  history_.push_back({static_cast<double>(frame_), plotted->value});
+  history_.emplace_back(frame_, plotted->value);
 }
 
 void Readings::forget() {

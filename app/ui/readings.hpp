@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+#include <glm/vec2.hpp>
 #include <memory>
 #include <vector>
 
@@ -11,11 +12,6 @@ namespace clscope {
 /// The figures that a scene gives about its results. They are worked out on another thread, now and then.
 class Readings {
  public:
-  struct Point {
-    double frame;
-    double value;
-  };
-
   Readings() = default;
   ~Readings() { progress_->cancelled = true; }
   Readings(const Readings&) = delete;
@@ -33,12 +29,12 @@ class Readings {
   void forget();
 
   [[nodiscard]] const std::vector<Reading>& newest() const { return newest_; }
-  /// Of the reading that is plotted, thinned out as it grows.
-  [[nodiscard]] const std::vector<Point>& history() const { return history_; }
+  /// Frame numbers and values of the reading that is plotted, thinned out as it grows.
+  [[nodiscard]] const std::vector<glm::dvec2>& history() const { return history_; }
 
  private:
   std::vector<Reading> newest_;
-  std::vector<Point> history_;
+  std::vector<glm::dvec2> history_;
   bool is_fresh_ = false;
   std::int64_t frame_ = 0;
   Stopwatch since_start_;

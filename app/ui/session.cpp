@@ -21,7 +21,7 @@ Session::Session(const Rig& on, std::vector<Job> jobs, std::size_t first, Fault 
 
 bool Session::update(Extent canvas) {
   is_stale_ |= verifier.update();
-  table.update(player);
+  measurements.update(player);
   update_readings();
   if (job().scene->takes == InputKind::kPicture && !is_comparing()) {
     live.follow(jobs_[selected_], player);
@@ -132,6 +132,11 @@ void Session::step() {
 void Session::toggle_verify() {
   verifier.switch_to(!verifier.is_on());
   is_stale_ = true;
+}
+
+void Session::measure_variants() {
+  tab = Tab::kSpeed;
+  measurements.toggle(Measurements::Kind::kVariants, job(), player);
 }
 
 void Session::compare_with(const Baseline::Entry& entry) {

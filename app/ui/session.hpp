@@ -7,12 +7,15 @@
 #include "ui/baseline.hpp"
 #include "ui/frame_stats.hpp"
 #include "ui/live_input.hpp"
+#include "ui/measurements.hpp"
 #include "ui/player.hpp"
 #include "ui/readings.hpp"
-#include "ui/variant_table.hpp"
 #include "ui/verifier.hpp"
 
 namespace clscope {
+
+/// Of the panel.
+enum class Tab { kScene, kSpeed, kCode };
 
 /// What the user has chosen in the window, and what is running. The panel and the keys both act through it.
 class Session {
@@ -37,6 +40,8 @@ class Session {
   void toggle_pause();
   void step();
   void toggle_verify();
+  /// Starts or stops that, and shows its tab.
+  void measure_variants();
   /// Holds the scene at a recorded frame, beside its picture.
   void compare_with(const Baseline::Entry& entry);
   void toggle_baseline();
@@ -70,7 +75,7 @@ class Session {
   Player player;
   LiveInput live;
   Verifier verifier;
-  VariantTable table;
+  Measurements measurements;
   std::unique_ptr<Baseline> baseline;  ///< Null without --baseline.
   FrameStats stats;
   Readings readings;
@@ -78,6 +83,7 @@ class Session {
   std::string error;
   std::string tried_input;  ///< Kept while the error shows, so that a typing slip can be mended.
   std::string notice;
+  Tab tab = Tab::kScene;
   bool vsync = true;
   bool wants_screenshot = false;
 

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include "core/text.hpp"
+#include "report/matrix.hpp"
 #include "ui/theme.hpp"
 
 namespace clscope {
@@ -64,8 +65,10 @@ void draw_matrix(const Matrix& matrix, Session& session) {
       to_column(column);
       ImGui::PushID((line.variant + matrix.columns[column]).c_str());
       if (draw_cell(line.cells[column], step - 0.2F * em())) {
-        const Assignment assignment = parse_assignment(matrix.columns[column]);
-        session.set(assignment.name, assignment.value);
+        if (!matrix.columns[column].empty()) {
+          const Assignment assignment = parse_assignment(matrix.columns[column]);
+          session.set(assignment.name, assignment.value);
+        }
         session.set_variant(line.variant);
       }
       ImGui::PopID();
@@ -83,17 +86,8 @@ void draw_matrix(const Matrix& matrix, Session& session) {
 
 }  // namespace
 
-void draw_variant_table(Session& session) {
-  const Scene* scene = session.job().scene;
-  if (scene->table_parameter == nullptr) return;
-  VariantTable& table = session.table;
-  if (toggle(table.is_measuring() ? "Measuring; click to stop" : "Measure every variant",
-             table.is_measuring(), share_of_line(1))) {
-    table.toggle(session.job(), session.player);
-  }
-  tooltip("Checks and times each variant with these settings, while the scene is paused. Key M");
-  if (const Matrix* matrix = table.matrix_of(scene)) draw_matrix(*matrix, session);
-  if (!table.trouble().empty()) text(table.trouble(), colour::kError, Font::kSmall);
+void draw_variant_table(const Report& report, Session& session) {
+  if (!report.results.empty()) draw_matrix(variant_matrix(report.results), session);
 }
 
 }  // namespace clscope

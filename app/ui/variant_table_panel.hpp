@@ -4,7 +4,7 @@
 
 namespace clscope {
 
-/// The button that measures every variant, and their table. A click on a cell runs that variant.
-void draw_variant_table(Session& session);
+/// A bench report of one scene's variants, as a table. A click on a cell runs that variant.
+void draw_variant_table(const Report& report, Session& session);
 
 }  // namespace clscope

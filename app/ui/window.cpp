@@ -47,7 +47,7 @@ void handle_shortcut(Session& session, int key) {
     case GLFW_KEY_C:
       return session.toggle_verify();
     case GLFW_KEY_M:
-      return session.table.toggle(session.job(), session.player);
+      return session.measure_variants();
     case GLFW_KEY_I:
       return session.next_route();
     case GLFW_KEY_B:
@@ -126,7 +126,7 @@ class Window {
     if (stress_panel_) {
       stress_panel_->draw();
     } else {
-      draw_panel(session_);
+      draw_panel(session_, code_);
     }
     ImGui::Render();
 
@@ -149,7 +149,7 @@ class Window {
     if (current == nullptr) return;
     std::string title = fmt::format("clscope: {} ({}, {})", current->job().scene->name,
                                     current->job().variant, current->route().name);
-    if (session_.player.paused()) title += session_.table.is_measuring() ? ", measuring" : ", paused";
+    if (session_.player.paused()) title += session_.measurements.is_measuring() ? ", measuring" : ", paused";
     if (!session_.verifier.checks().empty())
       title += session_.verifier.failure().empty() ? ", right" : ", wrong";
     if (session_.is_comparing() && session_.baseline->pair()) {
@@ -164,6 +164,7 @@ class Window {
   Theme theme_;
   Events events_;
   Stage stage_;
+  InspectPanel code_;
   std::optional<StressPanel> stress_panel_;
   std::optional<bool> applied_vsync_;
   std::string title_;

@@ -6,6 +6,7 @@
 #include <glm/vec3.hpp>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/settings.hpp"
@@ -63,6 +64,15 @@ using Painter = std::function<glm::dvec3(glm::dvec2 position)>;
 /// What a painter returns where OpenGL leaves the colour open.
 constexpr glm::dvec3 kAnyColour{NAN, NAN, NAN};
 
+/// Words that the window lays over a view.
+struct Caption {
+  std::string text;
+  glm::dvec2 position;
+  glm::dvec2
+      anchor;  ///< The point of the text that lies there: {0, 0} is its top left, {1, 1} its bottom right.
+  bool is_small = false;
+};
+
 struct ViewType {
   std::vector<Parameter> parameters;  ///< Of the look. Their names differ from every scene's.
   std::string_view mouse_help;        ///< One short line: "Drag to orbit, scroll to zoom".
@@ -75,6 +85,9 @@ struct ViewType {
   /// What the panel offers, if not every parameter: those that apply to this look, with ranges and automatic
   /// values fitted to the data.
   std::vector<Settings::Entry> (*controls)(const Survey& survey, const Settings& look) = nullptr;
+  /// Null if it has none. `subject` is the name of the scene's last output.
+  std::vector<Caption> (*captions)(std::string_view subject, std::span<const Storage* const> data,
+                                   const Settings& look, Extent canvas) = nullptr;
 };
 
 const ViewType& view_type(ViewKind kind);

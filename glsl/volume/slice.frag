@@ -1,6 +1,6 @@
 // One plane of voxels, flat on the canvas.
 // app/graphics/volume/volume_painter.cpp holds what `validate` expects of it.
-#include "volume/colour_map.glsl"
+#include "colour_map.glsl"
 #include "volume/plane.glsl"
 #include "volume/values.glsl"
 #include "wipe.glsl"

@@ -1,7 +1,7 @@
 // The volume as a lit solid. A ray turns opaque as the highest value it has met climbs through a narrow band
 // around `surface`. That gives a crisp surface from long steps, and a picture that changes smoothly with the
 // data. app/graphics/volume/volume_painter.cpp holds what `validate` expects of it.
-#include "volume/colour_map.glsl"
+#include "colour_map.glsl"
 #include "volume/ray.glsl"
 #include "volume/values.glsl"
 #include "wipe.glsl"

@@ -13,13 +13,6 @@ namespace {
 using glm::dvec2;
 using glm::dvec3;
 
-/// In the order of kColourMaps, as display colours. Each grows lighter at every step.
-constexpr std::array<std::array<std::uint32_t, 8>, kColourMaps.size()> kStops{
-    {{0x03030D, 0x121747, 0x1C3894, 0x216BD6, 0x24B8C2, 0xFAAD42, 0xFFDE94, 0xFFFFF0},
-     {0x000000, 0x242424, 0x494949, 0x6D6D6D, 0x929292, 0xB6B6B6, 0xDBDBDB, 0xFFFFFF},
-     {0x060304, 0x3E1614, 0x7C342A, 0xB4604A, 0xD8956E, 0xEAC49A, 0xF6E4C6, 0xFFFCF2},
-     {0x020108, 0x2A0B50, 0x66156E, 0xA02A63, 0xD54A40, 0xF6801A, 0xFAC42C, 0xFCFFB4}}};
-
 /// The parameters in the data's units, starting at their automatic values, and with ranges that suit a
 /// slider.
 std::array<RealParam, 3> fitted_to(const Survey& survey) {
@@ -56,13 +49,10 @@ Tones::Tones(const Survey& survey, const Settings& look)
   const auto as_value = [&](double voxel) { return std::clamp((voxel - low) * scale, -1e4, 1e4); };
   const auto [width, level, threshold] = fitted_to(survey);
   surface = as_value(in_use(threshold));
-  window = std::clamp(in_use(width) * scale, 1e-4, 1e4);
-  window_low = as_value(in_use(level)) - window / 2;
+  const double window = std::clamp(in_use(width) * scale, 1e-4, 1e4);
+  const double window_low = as_value(in_use(level)) - window / 2;
   gap = std::min(0.0, look.is(kMode, "solid") ? surface - 0.1 : window_low);
-  const std::size_t map = std::ranges::find(kColourMaps, look[kColours]) - kColourMaps.begin();
-  std::ranges::transform(kStops.at(map), stops.begin(), [](std::uint32_t colour) {
-    return dvec3(colour >> 16, colour >> 8 & 255, colour & 255) / 255.0;
-  });
+  colours = {look[kColours], window_low, window};
 }
 
 Rays::Rays(const Shape& shape, const Settings& look, Extent canvas)

@@ -26,11 +26,9 @@ struct Tones {
 
   double low;      ///< The voxel whose value is 0.
   double scale;    ///< Values to the voxel's unit.
-  double surface;  ///< A value, as are the next three.
-  double window_low;
-  double window;
-  double gap;                       ///< What stands in for a NaN or an infinity: neither solid nor coloured.
-  std::array<glm::dvec3, 8> stops;  ///< The colour map, evenly spaced over the window.
+  double surface;  ///< A value, as is the next.
+  double gap;      ///< What stands in for a NaN or an infinity: neither solid nor coloured.
+  ColourMap colours;
 };
 
 /// The rays and the light of the solid view. Lengths are in the shortest side of a voxel.

@@ -22,12 +22,6 @@ using glm::dvec3;
 /// Clamps to 0..1. A NaN in the data becomes 0, so that it cannot become an index.
 double saturate(double value) { return value > 0 ? std::min(value, 1.0) : 0; }
 
-dvec3 colour_map(const Tones& tones, double value) {
-  const double place = 7 * saturate((value - tones.window_low) / tones.window);
-  const int below = std::min(static_cast<int>(place), 6);
-  return glm::mix(tones.stops.at(below), tones.stops.at(below + 1), place - below);
-}
-
 /// A volume's values as OpenGL filters them: trilinear, with clamped edges.
 class Texture {
  public:
@@ -100,7 +94,7 @@ dvec3 slice_colour(const Sight& sight, const Texture& texture, dvec2 position, d
       sight.panes.size() > 1 ? saturate(1 - std::min(away.x, away.y)) * saturate(std::max(away.x, away.y) - 8)
                              : 0;
   return glm::mix(behind,
-                  glm::mix(colour_map(sight.tones, texture.at(sharp)), dvec3(0.6, 1, 0.9), 0.6 * crosshair),
+                  glm::mix(sight.tones.colours.at(texture.at(sharp)), dvec3(0.6, 1, 0.9), 0.6 * crosshair),
                   glm::dot(inside, glm::abs(pane->right)) * glm::dot(inside, glm::abs(pane->up)));
 }
 
@@ -203,7 +197,7 @@ class Ray {
     const double key = std::exp(-0.8 * before_key);
     const double sky = std::exp(-0.5 * before_sky);
 
-    const dvec3 paint = colour_map(tones_, value);
+    const dvec3 paint = tones_.colours.at(value);
     const dvec3 light = dvec3(1.15, 1.05, 0.9) * key * std::max(glm::dot(normal, rays_.to_light), 0.0) +
                         dvec3(0.2, 0.23, 0.32) * sky * (1 + 0.4 * glm::dot(normal, shape_.toward[1])) + 0.01;
     const double gloss =

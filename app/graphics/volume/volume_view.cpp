@@ -1,7 +1,5 @@
 #include "graphics/volume/volume_view.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <glm/geometric.hpp>
 
@@ -18,16 +16,13 @@ using Volumes = std::span<const Storage* const>;
 
 Shape shape_of(Volumes data) { return {data[0]->layout().size, data[0]->survey()}; }
 
-/// The uniforms of glsl/volume/values.glsl and colour_map.glsl.
+/// The uniforms of glsl/volume/values.glsl and glsl/colour_map.glsl.
 void set_tones(const Shader& shader, const Tones& tones) {
   shader.set("low", tones.low);
   shader.set("scale", tones.scale);
   shader.set("gap", tones.gap);
   shader.set("surface", tones.surface);
-  shader.set("window_low", tones.window_low);
-  shader.set("stops_per_value", 7 / tones.window);
-  for (std::size_t stop = 0; stop < tones.stops.size(); ++stop)
-    shader.set(fmt::format("stops[{}]", stop).c_str(), tones.stops.at(stop));
+  tones.colours.set_uniforms(shader);
 }
 
 /// Those of ray.glsl and the solid.

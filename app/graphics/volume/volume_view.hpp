@@ -2,17 +2,16 @@
 
 #include <array>
 
+#include "graphics/colour_map.hpp"
 #include "graphics/view.hpp"
 
 namespace clscope::volume_view {
 
 constexpr std::array<std::string_view, 3> kModes{"solid", "slice", "three"};
-constexpr std::array<std::string_view, 4> kColourMaps{"night", "grey", "bone", "fire"};
 constexpr std::array<std::string_view, 3> kAxes{"z", "y", "x"};
 
 constexpr ChoiceParam kMode{
     .name = "view", .choices = kModes, .help = "A ray-marched solid, one slice, or three through a point"};
-constexpr ChoiceParam kColours{.name = "colours", .choices = kColourMaps, .help = "The colour map"};
 
 /// A look parameter in the units of the data.
 constexpr RealParam in_data_units(std::string_view name, double min, std::string_view help) {

@@ -1,0 +1,45 @@
+#include "core/heat_guide.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/parallel.hpp"
+
+namespace clscope {
+namespace {
+
+constexpr int kGuideSide = 128;
+
+Array guide_with(const Layout& layout, double low, double high) {
+  Array guide(layout);
+  guide.survey.low = low;
+  guide.survey.high = high;
+  return guide;
+}
+
+}  // namespace
+
+Extent folded(Extent values) {
+  if (values.y > 1) return values;
+  const int columns = std::min(static_cast<int>(std::ceil(std::sqrt(values.x * 4.0 / 3))), values.x);
+  return {columns, divide_up(values.x, columns)};
+}
+
+Array heat_guide(double low, double high) { return guide_with({}, low, high); }
+
+Array heat_guide(double low, double high, Extent values, const std::function<ExactValue(Index)>& exact) {
+  const Extent grid{std::min(values.x, kGuideSide), std::min(values.y, kGuideSide)};
+  Array guide = guide_with({grid, 4}, low, high);
+  parallel_for(grid.y, [&](int y) {
+    for (int x = 0; x < grid.x; ++x) {
+      const auto [value, scale] = exact(guide_sample({x, y}, grid, values));
+      const auto leading = static_cast<float>(value);
+      guide.write({x, y},
+                  std::array{leading, static_cast<float>(value - leading), static_cast<float>(scale)});
+    }
+  });
+  return guide;
+}
+
+}  // namespace clscope

@@ -1,0 +1,96 @@
+#include "graphics/heat/heat_look.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <glm/common.hpp>
+
+#include "core/heat_guide.hpp"
+
+namespace clscope::heat_view {
+namespace {
+
+using glm::dvec2;
+
+constexpr double kLeastError = 1e-9;
+constexpr double kMostError = 1e-5;
+
+Scale logarithmic(double least, double most) { return {true, std::log2(least), std::log2(most / least)}; }
+
+Scale scale_of(const Survey& survey, const Settings& look) {
+  const bool spans_decades = survey.low > 0 && survey.high > 1000 * survey.low;
+  Scale scale{false, survey.low, survey.high - survey.low};
+  if (look.is(kColourScale, kAuto) ? spans_decades : look.is(kColourScale, "log")) {
+    const double most = std::max(survey.high, -survey.low);
+    scale = logarithmic(survey.low > 0 ? survey.low : most / 1000, most);
+  }
+  const double width = scale.width / look[kContrast];
+  return {scale.is_logarithmic, scale.low + (scale.width - width) / 2, width};
+}
+
+}  // namespace
+
+bool Rectangle::contains(dvec2 position) const {
+  const dvec2 inside = position - low;
+  return inside.x >= 0 && inside.y >= 0 && inside.x < size.x && inside.y < size.y;
+}
+
+double Scale::tone(double number) const {
+  return ((is_logarithmic ? std::log2(std::abs(number)) : number) - low) / width;
+}
+
+double Scale::number(double tone) const {
+  return is_logarithmic ? std::exp2(low + tone * width) : low + tone * width;
+}
+
+std::vector<Pane> panes_of(Extent values, const Layout& first, const Survey& survey, const Settings& look,
+                           Extent canvas) {
+  const int count = first.channels == 4 ? 2 : 1;
+  const Extent map = folded(values);
+  // The margins leave room for a title above, and the bar and its numbers below.
+  const dvec2 whole = to_vector(canvas);
+  const double gap = std::round(0.025 * std::min(whole.x, whole.y));
+  const dvec2 fits = dvec2((whole.x - gap) / count - gap, 0.76 * whole.y) / to_vector(map);
+  const dvec2 size = glm::max(glm::round(std::min(fits.x, fits.y) * to_vector(map)), 1.0);
+  const picture_view::Placement placement(map, look, {static_cast<int>(size.x), static_cast<int>(size.y)});
+
+  std::vector<Pane> panes;
+  for (int place = 0; place < count; ++place) {
+    const bool shows_error = place > 0;
+    const dvec2 middle(whole.x / 2 + (place - (count - 1) / 2.0) * (size.x + gap), 0.545 * whole.y);
+    const dvec2 low = glm::floor(middle - size / 2.0);
+    const double thickness = std::ceil(0.6 * gap);
+    panes.push_back({.shows_error = shows_error,
+                     .frame = {low, size},
+                     .bar = {low - dvec2(0, 2 * thickness), {size.x, thickness}},
+                     .scale = shows_error ? logarithmic(kLeastError, kMostError) : scale_of(survey, look),
+                     .colours = {shows_error ? "fire" : look[kColours], 0, 1},
+                     .corner = low + placement.corner,
+                     .pixels_per_element = placement.scale});
+  }
+  return panes;
+}
+
+std::vector<Pane> panes_of(std::span<const Storage* const> data, const Settings& look, Extent canvas) {
+  return panes_of(data.back()->layout().size, data.front()->layout(), data.front()->survey(), look, canvas);
+}
+
+std::vector<Caption> captions(std::string_view subject, std::span<const Storage* const> data,
+                              const Settings& look, Extent canvas) {
+  std::vector<Caption> all;
+  for (const Pane& pane : panes_of(data, look, canvas)) {
+    std::string title(pane.shows_error ? "relative error" : subject);
+    if (pane.scale.is_logarithmic && !pane.shows_error) title += ", by magnitude";
+    title[0] = static_cast<char>(std::toupper(title[0]));
+    const dvec2 gap(0, pane.bar.size.y / 2);
+    all.push_back({title, pane.frame.at({0.5, 1}) + gap, {0.5, 1}});
+    for (const double tone : {0.0, 0.5, 1.0}) {
+      all.push_back(
+          {fmt::format("{:.3g}", pane.scale.number(tone)), pane.bar.at({tone, 0}) - gap, {tone, 0}, true});
+    }
+  }
+  return all;
+}
+
+}  // namespace clscope::heat_view

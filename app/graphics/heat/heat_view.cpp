@@ -1,0 +1,177 @@
+#include "graphics/heat/heat_view.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+
+#include "core/heat_guide.hpp"
+#include "graphics/heat/heat_look.hpp"
+#include "graphics/shader.hpp"
+
+namespace clscope::heat_view {
+namespace {
+
+using Buffers = std::span<const Storage* const>;
+using picture_view::kPanX;
+using picture_view::kPanY;
+using picture_view::kZoom;
+
+constexpr std::string_view kMapShader = "glsl/heat/map.frag";
+/// The most values that are copied at once, when there are too many for one buffer texture.
+constexpr int kBandTexels = 1 << 24;
+
+/// While it lives, a shader reads a buffer through this uniform.
+class BufferTexture {
+ public:
+  BufferTexture(const Shader& shader, const char* uniform, int unit, GLenum format, GLuint buffer) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
+    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer);
+    glActiveTexture(GL_TEXTURE0);
+    shader.set(uniform, unit);
+  }
+
+ private:
+  TextureHandle texture_;
+};
+
+void draw_within(const ScreenShader& shader, const Rectangle& area) {
+  const glm::ivec2 low(area.low);
+  const glm::ivec2 size(area.size);
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(low.x, low.y, size.x, size.y);
+  shader.draw();
+  glDisable(GL_SCISSOR_TEST);
+}
+
+/// Uses the shader, with the uniforms of glsl/heat/place.glsl.
+void use_for(const Shader& shader, const Pane& pane, Extent values) {
+  const Extent map = folded(values);
+  shader.use();
+  shader.set("corner", pane.corner);
+  shader.set("elements_per_pixel", 1 / pane.pixels_per_element);
+  shader.set("map", Index{map.x, map.y, static_cast<int>(values.count() - (map.count() - map.x))});
+}
+
+/// The uniforms of glsl/heat/tone.glsl.
+void set_scale(const Shader& shader, const Scale& scale) {
+  const int unit_power = scale.is_logarithmic ? 0 : std::ilogb(scale.width);
+  shader.set("is_logarithmic", static_cast<int>(scale.is_logarithmic));
+  shader.set("unit_power", unit_power);
+  shader.set("low", std::ldexp(scale.low, -unit_power));
+  shader.set("width", std::ldexp(scale.width, -unit_power));
+}
+
+class HeatView : public View {
+ public:
+  HeatView(const Sources& sources, int most_texels)
+      : most_texels_(most_texels),
+        backdrop_(sources, "glsl/backdrop.frag"),
+        values_(sources, kMapShader),
+        errors_(sources, kMapShader, {{"ERRORS", 1}}),
+        bar_(sources, "glsl/heat/bar.frag"),
+        verdicts_(sources, "glsl/heat/verdicts.frag") {}
+
+  void draw(Buffers data, const Settings& look, const Canvas& canvas) override {
+    backdrop_.use();
+    backdrop_.set("canvas", to_vector(canvas.size));
+    backdrop_.draw();
+    const std::vector<Pane> panes = panes_of(data, look, canvas.size);
+    for (const Pane& pane : panes) {
+      bar_.use();
+      bar_.set("left", pane.bar.low.x);
+      bar_.set("width", pane.bar.size.x);
+      pane.colours.set_uniforms(bar_);
+      draw_within(bar_, pane.bar);
+    }
+
+    const Storage& values = *data.back();
+    const Extent map = folded(values.layout().size);
+    if (values.layout().numbers() <= static_cast<std::size_t>(most_texels_))
+      return draw_rows(data, panes, values.name(), 0, map.y);
+    // OpenGL 3.3 cannot aim a texture at part of a buffer, so bands of rows are copied out in turn.
+    const int rows = std::max(std::min(most_texels_, kBandTexels) / map.x, 1);
+    const Storage band(Layout{{map.x, rows}}, Use::kBuffer);
+    for (int first = 0; first < map.y; first += rows) {
+      const std::size_t start = Layout{map}.offset({0, first}) * sizeof(float);
+      glBindBuffer(GL_COPY_READ_BUFFER, values.name());
+      glBindBuffer(GL_COPY_WRITE_BUFFER, band.name());
+      glCopyBufferSubData(
+          GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(start), 0,
+          static_cast<GLsizeiptr>(std::min(band.layout().bytes(), values.layout().bytes() - start)));
+      draw_rows(data, panes, band.name(), first, first + rows);
+    }
+  }
+
+  void draw_errors(Buffers data, const Storage& errors, const Settings& look, const Canvas& canvas) override {
+    const Pane pane = panes_of(data, look, canvas.size).front();
+    const Extent values = data.back()->layout().size;
+    use_for(verdicts_, pane, values);
+    verdicts_.set("folded_length", values.y == 1 ? static_cast<double>(values.x) : 0.0);
+    verdicts_.set_texture("errors", 0, errors);
+    draw_within(verdicts_, pane.frame);
+  }
+
+  void react(const Gesture& gesture, Buffers data, Settings& look) const override {
+    const auto pane_under_cursor = [&] {
+      const std::vector<Pane> panes = panes_of(data, look, gesture.canvas);
+      return 2 * gesture.position.x < gesture.canvas.x ? panes.front() : panes.back();
+    };
+    // The element that was under the cursor stays under it.
+    const Pane before = pane_under_cursor();
+    const glm::dvec2 held = (gesture.position - gesture.drag - before.corner) / before.pixels_per_element;
+    look.set_nearest(kZoom, look[kZoom] * std::pow(1.25, gesture.wheel));
+    const Pane after = pane_under_cursor();
+    const glm::dvec2 middle =
+        held + (after.frame.at({0.5, 0.5}) - gesture.position) / after.pixels_per_element;
+    const Extent map = folded(data.back()->layout().size);
+    look.set_nearest(kPanX, middle.x / map.x);
+    look.set_nearest(kPanY, -middle.y / map.y);
+  }
+
+ private:
+  /// `buffer` starts with row `first`.
+  void draw_rows(Buffers data, const std::vector<Pane>& panes, GLuint buffer, int first, int end) const {
+    for (const Pane& pane : panes) {
+      const ScreenShader& shader = pane.shows_error ? errors_ : values_;
+      use_for(shader, pane, data.back()->layout().size);
+      set_scale(shader, pane.scale);
+      pane.colours.set_uniforms(shader);
+      shader.set("first_row", first);
+      shader.set("end_row", end);
+      const BufferTexture values(shader, "values", 0, GL_R32UI, buffer);
+      std::optional<BufferTexture> guide;
+      if (pane.shows_error) {
+        const Extent grid = data.front()->layout().size;
+        shader.set("grid", Index{grid.x, grid.y});
+        guide.emplace(shader, "guide", 1, GL_RGBA32UI, data.front()->name());
+      }
+      draw_within(shader, pane.frame);
+    }
+  }
+
+  int most_texels_;
+  ScreenShader backdrop_;
+  ScreenShader values_;
+  ScreenShader errors_;
+  ScreenShader bar_;
+  ScreenShader verdicts_;
+};
+
+}  // namespace
+
+std::unique_ptr<View> create(const Sources& sources, int most_texels) {
+  return std::make_unique<HeatView>(sources, most_texels);
+}
+
+const ViewType& type() {
+  static const ViewType heat{
+      .parameters = {kColours, kColourScale, kContrast, kZoom, kPanX, kPanY},
+      .mouse_help = "Drag to pan, scroll to zoom",
+      .checked_looks = {"", "colour_scale=log colours=fire zoom=12 pan_x=0.35"},
+      .create = [](const Sources& sources) { return create(sources, gl_limit(GL_MAX_TEXTURE_BUFFER_SIZE)); },
+      .paint = paint,
+      .captions = captions};
+  return heat;
+}
+
+}  // namespace clscope::heat_view

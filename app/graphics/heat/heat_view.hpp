@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+
+#include "graphics/view.hpp"
+
+// Draws float32 values as a heat map with a colour bar. Its arrays, all with Use::kBuffer, are:
+//
+// 1. Optionally a guide from core/heat_guide.hpp. Its survey has the range of the colours, which is otherwise
+// 0
+//    to 1. If it has four channels (an exact value as a leading and a trailing float, the error's scale, and
+//    nothing), a second pane shows |value - exact| / scale.
+// 2. The values: one channel, in rows with the top one first, or in one long row that the view folds.
+//
+// A pixel shows the one element under its centre. Denormals count, and a NaN or an infinity is magenta.
+namespace clscope::heat_view {
+
+constexpr std::array<std::string_view, 2> kColourScales{"linear", "log"};
+constexpr ChoiceParam kColourScale{.name = "colour_scale",
+                                   .choices = kColourScales,
+                                   .automatic = true,
+                                   .help = "Colour by value, or by the logarithm of its magnitude"};
+constexpr RealParam kContrast{.name = "contrast",
+                              .initial = 1,
+                              .min = 0.25,
+                              .max = 8,
+                              .help = "Narrows the range of the colours about its middle"};
+
+const ViewType& type();
+
+/// A view that reads no more than `most_texels` through one buffer texture, which is the driver's limit.
+std::unique_ptr<View> create(const Sources& sources, int most_texels);
+
+Painter paint(std::span<const Array* const> data, const Settings& look, Extent canvas);
+
+}  // namespace clscope::heat_view

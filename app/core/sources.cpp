@@ -1,8 +1,7 @@
 #include "core/sources.hpp"
 
 #include <algorithm>
-#include <functional>
-#include <set>
+#include <mutex>
 #include <sstream>
 
 #include "core/digest.hpp"
@@ -18,6 +17,42 @@ constexpr std::size_t kLargestSource = 4 << 20;
 constexpr std::string_view kInclude = "#include \"";
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
+bool is_editors_litter(const std::string& name) {
+  return name.starts_with('.') || name.starts_with('#') || name.ends_with('~');
+}
+
+struct Expansion {
+  std::string text;
+  std::vector<std::string> files;
+
+  void append(const std::string& file, const SourceFiles& replacements) {
+    if (std::ranges::count(files, file) > 0) return;
+    if (!replacements.contains(file) && !embedded_files().contains(file))
+      throw DeviceError("there is no source file {}", file);
+    const std::string root = file.substr(0, file.find('/') + 1);
+    // GLSL's #line takes a number in place of a name.
+    const std::string label = root == "cl/" ? fmt::format("\"{}\"", file) : std::to_string(files.size());
+    files.push_back(file);
+    text += fmt::format("#line 1 {}\n", label);
+    std::istringstream lines(replacements.contains(file) ? replacements.at(file)
+                                                         : std::string(embedded_files().at(file)));
+    int number = 1;
+    for (std::string line; std::getline(lines, line); ++number) {
+      if (trim(line).starts_with(kInclude)) {
+        append(root + split(line, '"')[1], replacements);
+        line = fmt::format("#line {} {}", number + 1, label);
+      }
+      text += line + '\n';
+    }
+  }
+};
+
+Expansion expansion_of(std::string_view name, const SourceFiles& replacements) {
+  Expansion expansion;
+  expansion.append(std::string(name), replacements);
+  return expansion;
+}
+
 }  // namespace
 
 std::string as_options(const Defines& defines) {
@@ -26,18 +61,25 @@ std::string as_options(const Defines& defines) {
   return options;
 }
 
-Sources::Sources(const std::filesystem::path& folder) {
-  bool replaces_any = false;
+std::vector<std::filesystem::path> list_sources(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> paths;
   for (const char* language : {"cl", "glsl"}) {
     if (!std::filesystem::is_directory(folder / language)) continue;
     for (const auto& file : std::filesystem::recursive_directory_iterator(folder / language)) {
-      if (!file.is_regular_file()) continue;
-      const std::string name = file.path().lexically_relative(folder).generic_string();
-      replacements_[name] = read_file(file.path(), kLargestSource);
-      replaces_any |= embedded_files().contains(name);
+      if (!is_editors_litter(file.path().filename()) && file.is_regular_file()) paths.push_back(file.path());
     }
   }
-  for (const auto& entry : replacements_) {
+  return paths;
+}
+
+SourceFiles read_sources(const std::filesystem::path& folder) {
+  SourceFiles files;
+  for (const std::filesystem::path& path : list_sources(folder)) {
+    const std::string text = read_file(path, kLargestSource);
+    files[path.lexically_relative(folder).generic_string()] =
+        text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  }
+  for (const auto& entry : files) {
     const std::string& name = entry.first;
     const bool is_source =
         std::string_view(" .cl .glsl .vert .frag .comp ")
@@ -46,54 +88,53 @@ Sources::Sources(const std::filesystem::path& folder) {
     const auto includes_it = [&](const auto& other) {
       return other.second.find(include) != std::string::npos;
     };
-    if (is_source && !embedded_files().contains(name) && std::ranges::none_of(replacements_, includes_it)) {
+    if (is_source && !embedded_files().contains(name) && std::ranges::none_of(files, includes_it)) {
       throw UsageError("'{}' replaces no built-in file and nothing includes it; is it misspelt?",
                        (folder / name).string());
     }
   }
-  if (!replaces_any) {
+  return files;
+}
+
+struct Sources::Shared {
+  std::mutex mutex;
+  SourceFiles replacements;
+  std::string digest;
+};
+
+Sources::Sources() : shared_(std::make_shared<Shared>()) {}
+
+Sources::Sources(const std::filesystem::path& folder) : Sources() {
+  SourceFiles files = read_sources(folder);
+  if (std::ranges::none_of(files, [](const auto& file) { return embedded_files().contains(file.first); })) {
     throw UsageError("nothing in '{}' replaces a built-in file; it should hold files such as {}",
                      folder.string(), embedded_files().lower_bound("cl/d")->first);
   }
+  replace(std::move(files));
 }
 
-std::string_view Sources::text_of(const std::string& name) const {
-  if (const auto replaced = replacements_.find(name); replaced != replacements_.end()) {
-    const std::string_view text = replaced->second;
-    return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-  }
-  const auto built_in = embedded_files().find(name);
-  if (built_in == embedded_files().end()) throw DeviceError("there is no source file {}", name);
-  return built_in->second;
+std::string Sources::load(std::string_view name) const { return expansion_of(name, replacements()).text; }
+
+std::vector<std::string> Sources::files_of(std::string_view name) const {
+  return expansion_of(name, replacements()).files;
 }
 
 std::string Sources::digest() const {
-  std::string all;
-  for (const auto& [name, text] : replacements_) all += name + digest_of(text);
-  return all.empty() ? all : digest_of(all);
+  const std::scoped_lock lock(shared_->mutex);
+  return shared_->digest;
 }
 
-std::string Sources::load(std::string_view name) const {
-  const std::string root(name.substr(0, name.find('/') + 1));
-  std::string expanded;
-  std::set<std::string> seen;
-  const std::function<void(const std::string&)> append = [&](const std::string& file) {
-    if (!seen.insert(file).second) return;
-    // GLSL's #line takes no file name.
-    const std::string label = root == "cl/" ? fmt::format(" \"{}\"", file) : "";
-    expanded += fmt::format("#line 1{}\n", label);
-    std::istringstream lines{std::string(text_of(file))};
-    int number = 1;
-    for (std::string line; std::getline(lines, line); ++number) {
-      if (trim(line).starts_with(kInclude)) {
-        append(root + split(line, '"')[1]);
-        line = fmt::format("#line {}{}", number + 1, label);
-      }
-      expanded += line + '\n';
-    }
-  };
-  append(std::string(name));
-  return expanded;
+SourceFiles Sources::replacements() const {
+  const std::scoped_lock lock(shared_->mutex);
+  return shared_->replacements;
+}
+
+void Sources::replace(SourceFiles files) {
+  std::string all;
+  for (const auto& [name, text] : files) all += name + digest_of(text);
+  const std::scoped_lock lock(shared_->mutex);
+  shared_->replacements = std::move(files);
+  shared_->digest = all.empty() ? all : digest_of(all);
 }
 
 }  // namespace clscope

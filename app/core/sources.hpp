@@ -2,8 +2,10 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clscope {
 
@@ -13,26 +15,40 @@ using Defines = std::map<std::string, int>;
 /// " -DNAME=1 -DOTHER=2".
 std::string as_options(const Defines& defines);
 
-/// Kernel and shader text: the built-in files, or a user's replacements for them.
+/// Texts by their names, such as "cl/nlm/tuned.cl".
+using SourceFiles = std::map<std::string, std::string>;
+
+/// The files under `folder`/cl and `folder`/glsl, without editors' swap and backup files.
+std::vector<std::filesystem::path> list_sources(const std::filesystem::path& folder);
+/// Their texts. Throws UsageError if a source there would go unused, since a misplaced edit must not look
+/// like a passing one.
+SourceFiles read_sources(const std::filesystem::path& folder);
+
+/// Kernel and shader text: the built-in files, or a user's replacements for them. Copies share their
+/// replacements, and any thread may call them.
 class Sources {
  public:
-  Sources() = default;
-  /// Files under `folder`/cl and `folder`/glsl replace the built-in ones of the same name.
-  /// Throws UsageError if nothing there would, or a source there would go unused, since a misplaced edit must
-  /// not look like a passing one.
+  Sources();
+  /// What read_sources finds replaces the built-in files of the same name. Throws UsageError if nothing
+  /// would.
   explicit Sources(const std::filesystem::path& folder);
 
   /// The file `name`, such as "cl/nlm/tuned.cl", with each `#include "common/hash.cl"` replaced by that
   /// file, once. Included names are relative to cl/ or glsl/. Compiler messages keep their line numbers.
   [[nodiscard]] std::string load(std::string_view name) const;
+  /// `name`, and then all that it includes. A GLSL compiler's messages call a file by its place here.
+  [[nodiscard]] std::vector<std::string> files_of(std::string_view name) const;
 
   /// Of all the replacements, or nothing if there are none.
   [[nodiscard]] std::string digest() const;
 
- private:
-  [[nodiscard]] std::string_view text_of(const std::string& name) const;
+  [[nodiscard]] SourceFiles replacements() const;
+  /// Takes the place of all earlier replacements, in every copy.
+  void replace(SourceFiles files);
 
-  std::map<std::string, std::string> replacements_;
+ private:
+  struct Shared;
+  std::shared_ptr<Shared> shared_;
 };
 
 }  // namespace clscope

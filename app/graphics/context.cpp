@@ -79,6 +79,11 @@ WindowContext::WindowContext(Extent size, bool visible) {
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+  // A full screen on the projector stays there while the speaker works in another window.
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "clscope");
+#endif
   glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
   for (const auto& [major, minor] : kGlVersions) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);

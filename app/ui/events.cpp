@@ -1,20 +1,10 @@
 #include "ui/events.hpp"
 
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_glfw.h>
-#include <imgui.h>
 
 #include <utility>
 
-// Dear ImGui makes its cursors at once, and GLFW 3.3 crashes on that under a Wayland compositor that has no
-// pointer. The linker sends the call here, and the window keeps the plain arrow there.
-extern "C" GLFWcursor* __real_glfwCreateStandardCursor(int shape);
-extern "C" GLFWcursor* __wrap_glfwCreateStandardCursor(int shape) {
-  const std::string_view build = glfwGetVersionString();
-  return build.starts_with("3.3") && build.find("Wayland") != std::string_view::npos
-             ? nullptr
-             : __real_glfwCreateStandardCursor(shape);
-}
+#include "ui/toolkit.hpp"
 
 namespace clscope {
 namespace {
@@ -32,10 +22,10 @@ Events::Events(GLFWwindow* window) : window_(window) {
     if (action == GLFW_PRESS && !is_taken && (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT)) == 0) {
       events.shortcuts_.push_back(key);
     }
-    events.backlog_.push_back({key, scancode, action, modifiers});
+    events.take({key, scancode, action, modifiers});
   });
   glfwSetCharCallback(window, [](GLFWwindow* source, unsigned character) {
-    events_of(source).backlog_.push_back({.character = character});
+    events_of(source).take({.character = character});
   });
   glfwSetDropCallback(window, [](GLFWwindow* source, int count, const char** paths) {
     if (count > 0) events_of(source).dropped_file_ = paths[0];
@@ -44,6 +34,18 @@ Events::Events(GLFWwindow* window) : window_(window) {
 
 Events::~Events() { ImGui_ImplGlfw_Shutdown(); }
 
+void Events::take(const Keystroke& stroke) {
+  if (toolkit::kQueuesKeys) return hand_on(stroke);
+  backlog_.push_back(stroke);
+}
+
+void Events::hand_on(const Keystroke& stroke) const {
+  if (stroke.character != 0) return ImGui_ImplGlfw_CharCallback(window_, stroke.character);
+  ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, stroke.action, stroke.modifiers);
+}
+
+bool Events::has_backlog() const { return !backlog_.empty() || toolkit::has_queued_input(); }
+
 void Events::feed_imgui() {
   for (bool fed = false; !backlog_.empty(); fed = true) {
     const Keystroke next = backlog_.front();
@@ -51,11 +53,7 @@ void Events::feed_imgui() {
     const bool edits = next.key >= GLFW_KEY_ESCAPE || (next.modifiers & GLFW_MOD_CONTROL) != 0;
     if (edits && fed) break;
     backlog_.pop_front();
-    if (next.character != 0) {
-      ImGui_ImplGlfw_CharCallback(window_, next.character);
-    } else {
-      ImGui_ImplGlfw_KeyCallback(window_, next.key, next.scancode, next.action, next.modifiers);
-    }
+    hand_on(next);
     if (edits) break;
   }
   ImGui_ImplGlfw_NewFrame();

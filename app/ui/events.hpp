@@ -21,7 +21,7 @@ class Events {
 
   /// Hands queued input to Dear ImGui. Call it once a frame, after GLFW has polled.
   void feed_imgui();
-  [[nodiscard]] bool has_backlog() const { return !backlog_.empty(); }
+  [[nodiscard]] bool has_backlog() const;
 
   /// The GLFW keys pressed outside text fields and open lists since the last call.
   std::vector<int> take_shortcuts();
@@ -36,6 +36,9 @@ class Events {
     int modifiers = 0;
     unsigned character = 0;  ///< If not zero, this is a typed character instead.
   };
+
+  void take(const Keystroke& stroke);
+  void hand_on(const Keystroke& stroke) const;
 
   GLFWwindow* window_;
   std::deque<Keystroke> backlog_;

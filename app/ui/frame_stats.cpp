@@ -23,7 +23,7 @@ void figure(const char* name, double ms, float x, const char* help) {
   ImGui::BeginGroup();
   text(name, colour::kMuted, Font::kSmall);
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
-  ImGui::PushFont(font(Font::kBold));
+  push_font(Font::kBold);
   const std::string value = ms >= 1000 ? format_ms(ms / 1000) + " s"
                             : ms < 1   ? fmt::format("{:.3f} ms", ms)
                                        : format_ms(ms) + " ms";

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ui/theme.hpp"
+#include "ui/toolkit.hpp"
 
 namespace clscope {
 
@@ -23,7 +24,7 @@ void draw_graph(std::span<const float> values, std::size_t slots, ImVec2 size, I
     points.emplace_back(x + step / 2, end.y - 1 - (size.y - 1) * value / top);
     list.AddRectFilled({x, points.back().y}, {x + step, end.y}, faint);
   }
-  list.AddPolyline(points.data(), static_cast<int>(points.size()), in, 0, em() / 12);
+  toolkit::draw_polyline(list, points, in, em() / 12);
 }
 
 }  // namespace clscope

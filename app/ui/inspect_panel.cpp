@@ -52,7 +52,7 @@ void InspectPanel::draw_sheet(const Listing& listing) const {
   const std::string_view words = !shows_compiled_           ? listing.source
                                  : listing.compiled.empty() ? kNoCompiledCode
                                                             : listing.compiled;
-  ImGui::PushFont(font(Font::kSmall));
+  push_font(Font::kSmall);
   ImGui::TextUnformatted(words.data(), words.data() + words.size());
   ImGui::PopFont();
   ImGui::End();

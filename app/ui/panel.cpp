@@ -21,7 +21,7 @@ const Job* running_job(const Session& session) {
 
 void draw_scene_tabs(Session& session) {
   const std::vector<Job>& jobs = session.jobs();
-  ImGui::PushFont(font(Font::kBold));
+  push_font(Font::kBold);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0.3F * em()});
   const auto title_of = [&](std::size_t place) { return std::string(jobs[place].scene->title); };
   const auto width_of = [&](std::size_t place) {
@@ -55,7 +55,7 @@ void draw_tab_bar(Session& session) {
     if (tab != Tab::kScene) ImGui::SameLine();
     ImGui::PushStyleColor(ImGuiCol_Button, 0);
     ImGui::PushStyleColor(ImGuiCol_Text, is_on ? colour::kText : colour::kMuted);
-    ImGui::PushFont(font(Font::kBold));
+    push_font(Font::kBold);
     if (toggle(title, false, width)) session.tab = tab;
     ImGui::PopFont();
     ImGui::PopStyleColor(2);
@@ -219,7 +219,7 @@ void draw_routes(Session& session) {
   const std::vector<const Route*>& routes = session.rig.routes();
   const Pipeline* current = session.player.current();
   const float width = share_of_line(static_cast<int>(routes.size()));
-  ImGui::PushFont(font(Font::kSmall));
+  push_font(Font::kSmall);
   for (const Route* route : routes) {
     const auto cost = session.route_ms.find(route);
     const std::string label =

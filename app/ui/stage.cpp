@@ -107,7 +107,7 @@ void Stage::interact(Session& session, Extent window) {
     if (exhibit->look.has(kWipe.name)) draw_wipe_handle(exhibit->look, exhibit->is_baseline);
     if (session.verifier.is_showing()) draw_verdict(session.verifier);
     const ImVec2 foot = point_at(0.5, 1);
-    ImGui::PushFont(font(Font::kSmall));
+    push_font(Font::kSmall);
     caption(std::string(exhibit->type.mouse_help), {foot.x, foot.y - 0.6F * em()}, {0.5F, 1}, colour::kMuted);
     ImGui::PopFont();
   }

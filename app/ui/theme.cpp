@@ -1,33 +1,27 @@
 #include "ui/theme.hpp"
 
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_opengl3.h>
 
 #include <array>
 #include <cmath>
 
 #include "core/embedded.hpp"
+#include "ui/toolkit.hpp"
 
 namespace clscope {
 namespace {
 
-void load_fonts(float scale) {
+void load_fonts(float scale, float units_per_pixel) {
   // Latin, Greek and Cyrillic, for file names, and some punctuation and arrows.
   static constexpr std::array<ImWchar, 9> kRanges{0x20,   0x17F,  0x370,  0x4FF, 0x2010,
                                                   0x2027, 0x2190, 0x2193, 0};
-  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  atlas.Clear();
-  ImFontConfig config;
-  config.FontDataOwnedByAtlas = false;
-  config.OversampleH = 2;
-  for (const auto& [name, size] : {std::pair{"fonts/regular", 16.0F}, std::pair{"fonts/regular", 14.0F},
-                                   std::pair{"fonts/bold", 16.0F}, std::pair{"fonts/bold", 32.0F}}) {
-    const std::string_view file = embedded_files().at(name);
-    atlas.AddFontFromMemoryTTF(const_cast<char*>(file.data()), static_cast<int>(file.size()),
-                               std::round(size * scale), &config, size < 20 ? kRanges.data() : nullptr);
-  }
-  ImGui_ImplOpenGL3_DestroyDeviceObjects();
-  ImGui_ImplOpenGL3_CreateDeviceObjects();
+  const std::string_view regular = embedded_files().at("fonts/regular");
+  const std::string_view bold = embedded_files().at("fonts/bold");
+  const std::array<toolkit::Face, 4> faces{{{regular, 16, kRanges.data()},
+                                            {regular, 14, kRanges.data()},
+                                            {bold, 16, kRanges.data()},
+                                            {bold, 32, nullptr}}};
+  toolkit::set_fonts(faces, scale, units_per_pixel);
 }
 
 ImGuiStyle make_style(float scale) {
@@ -62,7 +56,9 @@ ImGuiStyle make_style(float scale) {
 
 ImFont* font(Font which) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(which)]; }
 
-float em() { return font(Font::kBody)->FontSize * ImGui::GetIO().FontGlobalScale; }
+void push_font(Font which) { toolkit::push_font(font(which)); }
+
+float em() { return toolkit::height_of(font(Font::kBody)); }
 
 Theme::Theme() {
   ImGui::CreateContext();
@@ -86,15 +82,14 @@ void Theme::update(GLFWwindow* window) {
     glfwGetFramebufferSize(window, &pixels, nullptr);
     glfwGetWindowSize(window, &units, nullptr);
     const float units_per_pixel = static_cast<float>(units) / static_cast<float>(pixels);
-    load_fonts(scale);
-    ImGui::GetIO().FontGlobalScale = units_per_pixel;
     ImGui::GetStyle() = make_style(scale * units_per_pixel);
+    load_fonts(scale, units_per_pixel);
   }
   ImGui_ImplOpenGL3_NewFrame();
 }
 
 void text(std::string_view words, ImU32 in, Font with) {
-  ImGui::PushFont(font(with));
+  push_font(with);
   ImGui::PushStyleColor(ImGuiCol_Text, in);
   ImGui::PushTextWrapPos(0);
   ImGui::TextUnformatted(words.data(), words.data() + words.size());
@@ -129,7 +124,7 @@ bool toggle(const char* label, bool is_on, float width) {
 }
 
 void end_combo() {
-  if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
+  if (toolkit::is_escape_pressed()) ImGui::CloseCurrentPopup();
   ImGui::EndCombo();
 }
 

@@ -25,6 +25,8 @@ constexpr ImU32 kOverlay = IM_COL32(10, 12, 20, 215);
 /// In the order in which they are loaded.
 enum class Font { kBody, kSmall, kBold, kLarge };
 ImFont* font(Font which);
+/// ImGui::PopFont ends it.
+void push_font(Font which);
 
 /// Lengths in the interface are in units of this, the body text's height, so that they scale with it.
 float em();

@@ -1,9 +1,7 @@
 #include "ui/window.hpp"
 
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_opengl3.h>
 #include <fmt/chrono.h>
-#include <imgui.h>
 
 #include <filesystem>
 
@@ -13,6 +11,7 @@
 #include "ui/stage.hpp"
 #include "ui/stress_panel.hpp"
 #include "ui/theme.hpp"
+#include "ui/toolkit.hpp"
 
 namespace clscope {
 namespace {

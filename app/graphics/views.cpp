@@ -1,5 +1,6 @@
 #include <map>
 
+#include "graphics/heat/heat_view.hpp"
 #include "graphics/mesh/mesh_view.hpp"
 #include "graphics/picture/picture_view.hpp"
 #include "graphics/view.hpp"
@@ -12,6 +13,7 @@ const ViewType& view_type(ViewKind kind) {
       {ViewKind::kMesh, mesh_view::type()},
       {ViewKind::kPicture, picture_view::type()},
       {ViewKind::kVolume, volume_view::type()},
+      {ViewKind::kHeat, heat_view::type()},
   };
   return types.at(kind);
 }

@@ -68,12 +68,12 @@ std::string text_of(const Matrix& matrix, bool in_colour) {
 
 /// A row of headings, and one for each report.
 std::vector<Row> systems_of(std::span<const NamedReport> reports) {
-  std::vector<Row> rows{{"report", "OpenCL", "driver", "OpenGL", "route", "frames of", "passed"}};
+  std::vector<Row> rows{{"report", "OpenCL", "driver", "OpenGL", "route", "frames of", "results"}};
   for (const auto& [name, report] : reports) {
     const Result& first = report.results.front();
-    Row& row = rows.emplace_back(Row{
-        name, report.fact("cl_device"), report.fact("cl_driver"), report.fact("gl_renderer"), first.interop,
-        first.size, fmt::format("{} of {}", report.count(Status::kPass), report.results.size())});
+    Row& row =
+        rows.emplace_back(Row{name, report.fact("cl_device"), report.fact("cl_driver"),
+                              report.fact("gl_renderer"), first.interop, first.size, format_counts(report)});
     std::ranges::transform(row, row.begin(), without_controls);
   }
   return rows;

@@ -75,6 +75,18 @@ std::string format_ms(double ms) {
   return fmt::format("{:.{}f}", ms, std::clamp(decimals, 0, 5));
 }
 
+std::string format_counts(const Report& report) {
+  std::vector<std::string> counts{
+      fmt::format("{} of {} cases passed", report.count(Status::kPass), report.results.size())};
+  for (const auto& [status, word] :
+       {std::pair{Status::kFail, "wrong"}, std::pair{Status::kError, "with errors"},
+        std::pair{Status::kUnsupported, "unsupported"}}) {
+    if (report.count(status) > 0) counts.push_back(fmt::format("{} {}", report.count(status), word));
+  }
+  if (!report.trouble.empty()) counts.push_back(report.trouble);
+  return join(counts, "; ");
+}
+
 std::string format_text(const Report& report) {
   std::string text;
   if (!report.system.empty()) {
@@ -104,15 +116,7 @@ std::string format_text(const Report& report) {
   }
   if (!report.results.empty()) text += '\n' + format_table(rows) + reasons + '\n';
 
-  std::vector<std::string> counts{
-      fmt::format("{} of {} cases passed", report.count(Status::kPass), report.results.size())};
-  for (const auto& [status, word] :
-       {std::pair{Status::kFail, "wrong"}, std::pair{Status::kError, "with errors"},
-        std::pair{Status::kUnsupported, "unsupported"}}) {
-    if (report.count(status) > 0) counts.push_back(fmt::format("{} {}", report.count(status), word));
-  }
-  if (!report.trouble.empty()) counts.push_back(report.trouble);
-  return text + join(counts, "; ") + '\n';
+  return text + format_counts(report) + '\n';
 }
 
 }  // namespace clscope

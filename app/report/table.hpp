@@ -18,4 +18,7 @@ std::string format_ms(double ms);
 /// For the terminal: the drivers, a row for each result, each reason, and a closing count.
 std::string format_text(const Report& report);
 
+/// "8 of 9 cases passed; 1 unsupported".
+std::string format_counts(const Report& report);
+
 }  // namespace clscope

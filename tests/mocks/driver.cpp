@@ -2,6 +2,8 @@
 //   sharing  lists cl_khr_gl_sharing, accepts every call of it, and shares nothing
 //   hang     never returns from clFinish
 //   small    allows 256 MiB in one buffer
+//   tiny     allows 1 MiB
+//   ptx      gives a few lines of PTX as every program's binary
 //   glitch   drops its 300th launch, and no other
 // Under its other name, libnvidia-ml.so.1, it is a card that gets hotter each time it is asked.
 #include <CL/cl.h>
@@ -36,12 +38,21 @@ extern "C" {
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void* value, size_t* size) {
   const std::string extensions = acts("sharing") ? "cl_khr_gl_sharing" : "cl_khr_device_uuid";
-  const cl_ulong limit = 256 << 20;
+  const cl_ulong limit = acts("tiny") ? 1 << 20 : 256 << 20;
   if (name == CL_DEVICE_EXTENSIONS) return answer(extensions.c_str(), extensions.size() + 1, value, size);
   if (name == CL_DEVICE_UUID_KHR) return answer("0123456789abcdef", CL_UUID_SIZE_KHR, value, size);
-  if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && acts("small"))
+  if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && (acts("small") || acts("tiny")))
     return answer(&limit, sizeof(limit), value, size);
   return REAL(clGetDeviceInfo)(device, name, room, value, size);
+}
+
+cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t room, void* value, size_t* size) {
+  const std::string ptx = ".entry deform() {\n fma.rn.f32 %f1;\n mul.f32 %f1;\n fma.rn.f32 %f1;\n}\n";
+  const size_t length = ptx.size() + 1;
+  if (name == CL_PROGRAM_BINARY_SIZES && acts("ptx")) return answer(&length, sizeof(length), value, size);
+  if (name == CL_PROGRAM_BINARIES && acts("ptx") && value != nullptr)
+    return answer(ptx.c_str(), length, *static_cast<void**>(value), nullptr);
+  return REAL(clGetProgramInfo)(program, name, room, value, size);
 }
 
 cl_int clFinish(cl_command_queue queue) {

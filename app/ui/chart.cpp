@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ui/theme.hpp"
+#include "ui/toolkit.hpp"
 
 namespace clscope {
 namespace {
@@ -39,7 +40,7 @@ float share_along(const Chart::Axis& axis, double value) {
 }
 
 ImVec2 size_of(const std::string& words) {
-  ImGui::PushFont(font(Font::kSmall));
+  push_font(Font::kSmall);
   const ImVec2 size = ImGui::CalcTextSize(words.c_str());
   ImGui::PopFont();
   return size;
@@ -48,7 +49,7 @@ ImVec2 size_of(const std::string& words) {
 /// `anchor` says which point of the text lies at `at`: {0, 0} is its top left corner.
 void write_at(const std::string& words, ImVec2 at, ImVec2 anchor, ImU32 in = colour::kMuted) {
   const ImVec2 size = size_of(words);
-  ImGui::PushFont(font(Font::kSmall));
+  push_font(Font::kSmall);
   ImGui::GetWindowDrawList()->AddText(
       {std::floor(at.x - anchor.x * size.x), std::floor(at.y - anchor.y * size.y)}, in, words.c_str());
   ImGui::PopFont();
@@ -112,7 +113,7 @@ void Chart::line(std::span<const glm::dvec2> points, ImU32 in, bool fills) const
                        {places[next - 1].x, most_.y}, (in & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 28));
   }
   list.Flags = flags;
-  list.AddPolyline(places.data(), static_cast<int>(places.size()), in, 0, em() / 10);
+  toolkit::draw_polyline(list, places, in, em() / 10);
 }
 
 bool Chart::dot(glm::dvec2 point, ImU32 in, float radius) const {

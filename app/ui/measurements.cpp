@@ -47,7 +47,8 @@ void Measurements::update(Player& player) {
   if (!is_measuring()) return;
   const bool has_ended = measuring_.wait_for(Seconds(0)) == std::future_status::ready;
   const std::scoped_lock lock(mutex_);
-  Report& report = reports_[topic_];
+  Report forgotten;
+  Report& report = reports_.contains(topic_) ? reports_.at(topic_) : forgotten;
   if (news_) report = *std::exchange(news_, std::nullopt);
   if (has_ended) {
     player.set_paused(was_paused_);
@@ -59,6 +60,11 @@ void Measurements::update(Player& player) {
     }
   }
   ever_failed_ |= report.count(Status::kFail) > 0;
+}
+
+void Measurements::forget() {
+  if (topic_.first != Kind::kCeilings) cancelled_ = true;
+  std::erase_if(reports_, [](const auto& entry) { return entry.first.first != Kind::kCeilings; });
 }
 
 const Report* Measurements::report_of(Kind kind, const Scene* scene) const {

@@ -33,6 +33,8 @@ class Measurements {
   void toggle(Kind kind, const Job& job, Player& player);
   /// Takes in what has been measured.
   void update(Player& player);
+  /// Drops what was measured of the kernels, since they have been edited. The ceilings stay.
+  void forget();
 
   [[nodiscard]] bool is_measuring() const { return measuring_.valid(); }
   [[nodiscard]] bool is_measuring(Kind kind) const { return is_measuring() && topic_.first == kind; }

@@ -52,7 +52,7 @@ void draw_matrix(const Matrix& matrix, Session& session) {
   const auto to_column = [&](std::size_t column) {
     ImGui::SameLine(left + step * static_cast<float>(column));
   };
-  ImGui::PushFont(font(Font::kSmall));
+  push_font(Font::kSmall);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0.12F * em()});
   ImGui::NewLine();
   for (std::size_t column = 0; column < matrix.columns.size(); ++column) {

@@ -1,0 +1,118 @@
+#include "scenes/matmul/matmul.hpp"
+
+#include <array>
+
+#include "scenes/matmul/factors.hpp"
+#include "scenes/matmul/reference.hpp"
+#include "scenes/matmul/variants.hpp"
+
+namespace clscope::matmul {
+namespace {
+
+// The largest n keeps the place of an entry in a 32-bit integer.
+constexpr IntParam kSide{
+    .name = "n", .initial = 4608, .min = 1, .max = 46340, .help = "Rows and columns of each matrix"};
+constexpr std::array<std::string_view, 2> kKindsOfEntries{"ordinary", "wide"};
+constexpr ChoiceParam kEntries{.name = "entries",
+                               .choices = kKindsOfEntries,
+                               .help = "Entries up to about 1, or from 1e-20 to 1e10 within a row or column"};
+
+std::shared_ptr<const Input> factor_of(const Setup& setup, Side side) {
+  const int n = setup.settings[kSide];
+  const bool is_wide = setup.settings.is(kEntries, "wide");
+  return setup.operand(fmt::format("matmul {} {} {} {}", side == Side::kLeft, n, is_wide, setup.seed),
+                       [&] { return make_factor(side, n, is_wide, setup.seed); });
+}
+
+class Product : public Workload {
+ public:
+  explicit Product(const Setup& setup)
+      : n_(setup.settings[kSide]),
+        multiplier_(setup.api == kOpenClApi
+                        ? build_multiplier(setup.device, setup.variant, n_, setup.settings)
+                        : nullptr),
+        a_(factor_of(setup, Side::kLeft)),
+        b_(factor_of(setup, Side::kRight)),
+        guide_(std::make_shared<const Input>(
+            Input{std::make_shared<const Array>(product_guide(*a_->host, *b_->host))})) {}
+
+  [[nodiscard]] std::vector<Output> outputs() const override {
+    return {{"product", {{n_, n_}}, Use::kBuffer, !multiplier_}};
+  }
+  [[nodiscard]] std::vector<ShownInput> shown_inputs() const override { return {{guide_, Use::kBuffer}}; }
+  [[nodiscard]] std::vector<std::shared_ptr<const Input>> operands() const override { return {a_, b_}; }
+
+  [[nodiscard]] std::vector<Launch> step(std::int64_t /*frame*/,
+                                         std::span<const cl::Buffer> outputs) const override {
+    if (!multiplier_) return {};
+    return multiplier_(a_->buffer, b_->buffer, outputs[0]);
+  }
+
+  [[nodiscard]] std::vector<ShaderPass> passes() const override {
+    if (multiplier_) return {};
+    // The guide lies between the operands and the product.
+    return {tiled_pass(n_, 0, 1, 3)};
+  }
+
+  [[nodiscard]] Reference reference(std::size_t /*output*/, std::int64_t /*frame*/) const override {
+    return product_reference(*a_->host, *b_->host);
+  }
+
+  [[nodiscard]] Cost cost() const override {
+    const double entries = static_cast<double>(n_) * n_;
+    return {.bytes = 3 * sizeof(float) * entries, .operations = 2 * entries * n_};
+  }
+
+  [[nodiscard]] bool has_readings() const override { return true; }
+  [[nodiscard]] std::vector<Reading> readings(std::span<const Array> outputs,
+                                              Progress& /*progress*/) const override {
+    return {{"relative_error", "Relative error", "", relative_error(outputs[0], *guide_->host)}};
+  }
+
+ private:
+  int n_;
+  Multiplier multiplier_;  ///< Null where OpenGL multiplies.
+  std::shared_ptr<const Input> a_;
+  std::shared_ptr<const Input> b_;
+  std::shared_ptr<const Input> guide_;
+};
+
+std::vector<Variant> all_variants() {
+  const std::vector<std::string_view> tiles{"tile=64x64", "tile=128x64", "tile=128x128", "tile=128x192"};
+  return {{"plain", "One work-item an entry, reading global memory", kOpenClApi, "n=700"},
+          {"tiled", "16x16 tiles in local memory", kOpenClApi, "n=700"},
+          {"gl-tiled", "The same tiles and arithmetic in an OpenGL compute shader", kOpenGlApi, "n=700"},
+          {"blocked", "Blocks of sums in registers, fed from packed, double-buffered panels", kOpenClApi, "",
+           tiles},
+          {"tensor", "NVIDIA's matrix units, three products of 11-bit pieces for float32 accuracy",
+           kOpenClApi, "", tiles},
+          {"cpu", "Packed panels streamed past the vector registers, for CPU devices"}};
+}
+
+}  // namespace
+
+const Scene& scene() {
+  static const Scene matmul{
+      .name = "matmul",
+      .title = "Matmul",
+      .summary = "The product of two float32 matrices, from the definition to the matrix units",
+      .parameters = {kSide, kEntries, kTile},
+      .variants = all_variants(),
+      .fastest_on_gpu = {"tensor", "blocked", "tiled", "plain"},
+      .fastest_on_cpu = {"cpu", "plain"},
+      .probe = "n=150 tile=128x128",
+      .view = ViewKind::kHeat,
+      .is_still = true,
+      .has_one_tolerance = true,
+      .size = {.parameter = &kSide, .dimensions = 2},
+      .lighter_on_cpu = "n=1024",
+      .awkward_cases = {"n=1", "n=131 tile=128x128", "n=196 entries=wide tile=128x128"},
+      .tiny_cases = {"n=18", "n=5 entries=wide"},
+      .large_cases = {"n=1000", "n=2049 entries=wide"},
+      .prepare = [](const Setup& setup) -> std::unique_ptr<Workload> {
+        return std::make_unique<Product>(setup);
+      }};
+  return matmul;
+}
+
+}  // namespace clscope::matmul

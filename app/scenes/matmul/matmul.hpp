@@ -1,0 +1,9 @@
+#pragma once
+
+#include "scenes/scene.hpp"
+
+namespace clscope::matmul {
+
+const Scene& scene();
+
+}  // namespace clscope::matmul

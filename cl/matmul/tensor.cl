@@ -1,0 +1,114 @@
+// NVIDIA's matrix units multiply 11-bit numbers ten times as fast as its other units multiply floats. A float is
+// nearly the sum of two such pieces, so three of their products make one of float32 accuracy (Ootomo and Yokota,
+// arXiv 2203.03341). The units truncate what they add, so they sum only one step, and plain additions do the rest.
+//
+// A group has GROUP work-items, with its warps two across. STAGES steps of its panels are in local memory or on
+// their way there.
+#include "matmul/split.cl"
+
+// The blocks of 16 lines that one warp multiplies.
+#define ROW_BLOCKS (TILE_HEIGHT / BLOCK / (GROUP / WARP / 2))
+#define COLUMN_BLOCKS (TILE_WIDTH / BLOCK / 2)
+#define EIGHTS (2 * COLUMN_BLOCKS)
+#define A_STEP (TILE_HEIGHT / BLOCK * BLOCK_SIZE)
+#define B_STEP (TILE_WIDTH / BLOCK * BLOCK_SIZE)
+#define STAGE (A_STEP + B_STEP)
+#if A_STEP % GROUP != 0 || B_STEP % GROUP != 0
+#error "each work-item must copy the same share of a step"
+#endif
+
+// Past the last step the batch is empty, which keeps the count of batches simple.
+INLINE void request_step(local uint4* stages, global const uint4* a, global const uint4* b, int step,
+                         int steps) {
+  if (step < steps) {
+    local uint4* stage = stages + (uint)step % STAGES * STAGE + get_local_id(0);
+    a += step * A_STEP;
+    b += step * B_STEP;
+    UNROLL for (int i = 0; i < A_STEP; i += GROUP) start_copy(stage + i, a + i);
+    UNROLL for (int i = 0; i < B_STEP; i += GROUP) start_copy(stage + A_STEP + i, b + i);
+  }
+  close_batch_of_copies();
+}
+
+INLINE void add_step(bool is_wide, float4 sums[][EIGHTS], local const uint4* a, local const uint4* b) {
+  UNROLL_ON_UNITS for (int i = 0; i < ROW_BLOCKS; ++i) {
+    const Fragment a_leading = load_fragment(a + i * BLOCK_SIZE);
+    const Fragment a_trailing = load_fragment(a + i * BLOCK_SIZE + WARP);
+    UNROLL_ON_UNITS for (int j = 0; j < EIGHTS; ++j) {
+      const Fragment b_leading = load_fragment(b + j / 2 * BLOCK_SIZE);
+      const Fragment b_trailing = load_fragment(b + j / 2 * BLOCK_SIZE + WARP);
+      // The small products go first, while there is nothing large to be cut against.
+      float4 part = multiply_add(is_wide, a_trailing, b_leading, j % 2, 0.0f);
+      part = multiply_add(is_wide, a_leading, b_trailing, j % 2, part);
+      sums[i][j] += multiply_add(is_wide, a_leading, b_leading, j % 2, part);
+    }
+  }
+}
+
+// `warp` is the place of the warp's first blocks within the tile.
+INLINE void add_panels(bool is_wide, float4 sums[][EIGHTS], local uint4* stages, global const uint4* a_panels,
+                       global const uint4* b_panels, int2 tile, int2 warp, int n) {
+  const int steps = steps_of(is_wide, n);
+  global const uint4* a = a_panels + (size_t)tile.y * steps * A_STEP + get_local_id(0);
+  global const uint4* b = b_panels + (size_t)tile.x * steps * B_STEP + get_local_id(0);
+  UNROLL for (int step = 0; step < STAGES - 1; ++step) request_step(stages, a, b, step, steps);
+  NO_UNROLL for (int step = 0; step < steps; ++step) {
+    AWAIT_COPIES(STAGES - 2);
+    // Now this step has arrived for all, and all have left the stage of the one before.
+    barrier(CLK_LOCAL_MEM_FENCE);
+    request_step(stages, a, b, step + STAGES - 1, steps);
+    local const uint4* stage = stages + (uint)step % STAGES * STAGE;
+    add_step(is_wide, sums, stage + warp.y * BLOCK_SIZE, stage + A_STEP + warp.x * BLOCK_SIZE);
+  }
+}
+
+INLINE void store_pair(float2 pair, global float* product, int n, int row, int column) {
+  if (row >= n || column >= n) return;
+  global float* place = product + row * n + column;
+  if (n % 2 == 0) {
+    *(global float2*)place = pair;
+    return;
+  }
+  place[0] = pair.x;
+  if (column + 1 < n) place[1] = pair.y;
+}
+
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
+    global const uint4* restrict a_panels, global const uint4* restrict b_panels,
+    global float* restrict product, global const int* restrict exponents,
+    global const int* restrict found_wide, int n) {
+  local uint4 stages[STAGES * STAGE];
+  const int2 tile = tile_place(GROUP);
+  if (tile.y * TILE_HEIGHT >= n) return;
+  const int item = get_local_id(0);
+  const int2 warp = (int2)(item / WARP % 2 * COLUMN_BLOCKS, item / WARP / 2 * ROW_BLOCKS);
+
+  float4 sums[ROW_BLOCKS][EIGHTS];
+  UNROLL_ON_UNITS for (int i = 0; i < ROW_BLOCKS * EIGHTS; ++i) sums[i / EIGHTS][i % EIGHTS] = 0.0f;
+  // Each format gets a loop of its own, with no branch inside.
+  const bool is_wide = *found_wide;
+  if (is_wide) {
+    add_panels(true, sums, stages, a_panels, b_panels, tile, warp, n);
+  } else {
+    add_panels(false, sums, stages, a_panels, b_panels, tile, warp, n);
+  }
+
+  const int first_row = tile.y * TILE_HEIGHT + warp.y * BLOCK + item % WARP / 4;
+  const int first_column = tile.x * TILE_WIDTH + warp.x * BLOCK + item % 4 * 2;
+  // All scales are read before the first write, so that they wait for memory together.
+  float row_scales[2 * ROW_BLOCKS];
+  float2 column_scales[EIGHTS];
+  UNROLL_ON_UNITS for (int i = 0; i < 2 * ROW_BLOCKS; ++i) {
+    row_scales[i] = scale_of(exponents, false, n, first_row + 8 * i, is_wide ? 0 : 1);
+  }
+  UNROLL_ON_UNITS for (int j = 0; j < EIGHTS; ++j) {
+    column_scales[j] = (float2)(scale_of(exponents, true, n, first_column + 8 * j, is_wide ? 0 : 1),
+                                scale_of(exponents, true, n, first_column + 8 * j + 1, is_wide ? 0 : 1));
+  }
+  UNROLL_ON_UNITS for (int i = 0; i < 2 * ROW_BLOCKS; ++i) {
+    UNROLL_ON_UNITS for (int j = 0; j < EIGHTS; ++j) {
+      const float2 pair = i % 2 == 0 ? sums[i / 2][j].xy : sums[i / 2][j].zw;
+      store_pair(pair * row_scales[i] * column_scales[j], product, n, first_row + 8 * i, first_column + 8 * j);
+    }
+  }
+}

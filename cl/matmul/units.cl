@@ -1,0 +1,103 @@
+// NVIDIA's matrix instruction and asynchronous copy, each with a portable twin, so that the tensor kernel also
+// runs where there are no such units.
+//
+// One instruction multiplies 16 rows by 8 columns, over 8 words of k. A word is two halves or, if `is_wide`, one
+// TF32: a float with only a half's 11 bits. Lane 4 * quad + member of a warp holds
+//   of 16 rows,    in x y z w: words member, member, member + 4, member + 4 of rows quad, quad + 8, quad, quad + 8
+//   of 16 columns, in x y z w: words member, member + 4 of column quad, then the same of column quad + 8
+//   of the result, in x y z w: columns 2 * member and 2 * member + 1 of row quad, then the same of row quad + 8
+#include "matmul/lines.cl"
+
+#define WARP 32
+
+#if NVIDIA_CAPABILITY >= 80
+
+#define UNROLL_ON_UNITS UNROLL
+
+typedef uint4 Fragment;
+
+INLINE Fragment load_fragment(local const uint4* lanes) { return lanes[get_local_id(0) % WARP]; }
+
+#define MMA(shape_and_types)                                                                               \
+  __asm__("mma.sync.aligned." shape_and_types " {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%10,%11,%12,%13};" \
+          : "=f"(d[0]), "=f"(d[1]), "=f"(d[2]), "=f"(d[3])                                                 \
+          : "r"(rows.x), "r"(rows.y), "r"(rows.z), "r"(rows.w), "r"(b.x), "r"(b.y), "f"(start.x),          \
+            "f"(start.y), "f"(start.z), "f"(start.w))
+
+// start + rows * columns, for the first or the second `eight` of the columns.
+INLINE float4 multiply_add(bool is_wide, Fragment rows, Fragment columns, int eight, float4 start) {
+  const uint2 b = eight == 0 ? columns.xy : columns.zw;
+  float d[4];
+  if (is_wide) {
+    MMA("m16n8k8.row.col.f32.tf32.tf32.f32");
+  } else {
+    MMA("m16n8k16.row.col.f32.f16.f16.f32");
+  }
+  return (float4)(d[0], d[1], d[2], d[3]);
+}
+
+// The bytes pass through no register.
+INLINE void start_copy(local uint4* to, global const uint4* from) {
+  __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "l"(to), "l"(from) : "memory");
+}
+
+INLINE void close_batch_of_copies(void) { __asm__ volatile("cp.async.commit_group;" : : : "memory"); }
+
+// Returns when no more than `batches` of this work-item's latest are still under way.
+#define AWAIT_COPIES(batches) __asm__ volatile("cp.async.wait_group %0;" : : "n"(batches) : "memory")
+
+#else
+
+#define UNROLL_ON_UNITS NO_UNROLL
+
+// A work-item cannot read its neighbours' registers, so it reads what they would have loaded.
+typedef local const uint4* Fragment;
+
+INLINE Fragment load_fragment(local const uint4* lanes) { return lanes; }
+
+INLINE float16 numbers_of(bool is_wide, uint8 words) {
+  if (is_wide) return (float16)(as_float8(words), (float8)0.0f);
+  // Moved to a float's place, a half's bits are its value times 2^-112. Its subnormals count in 2^-24.
+  const uint16 halves = (uint16)(words & 0xFFFFu, words >> 16);
+  const uint16 bits = halves & 0x7FFFu;
+  const float16 size = select(as_float16((bits << 13) + (112u << 23)), convert_float16(bits) * 0x1p-24f, bits < 0x400u);
+  return as_float16(as_uint16(size) | (halves & 0x8000u) << 16);
+}
+
+// Products are exact. As on Hopper, they and `start` are cut to 25 bits below the leading bit of the largest,
+// and their sum is cut to a float. Both cuts are toward zero.
+INLINE float truncated_sum(float16 products, float start) {
+  const uint16 sizes = as_uint16(products) & 0x7F800000u;
+  const uint8 size8 = max(sizes.lo, sizes.hi);
+  const uint4 size4 = max(size8.lo, size8.hi);
+  const uint largest = max(max(max(size4.x, size4.y), max(size4.z, size4.w)), as_uint(start) & 0x7F800000u);
+  const uint unit = max(largest, 26u << 23) - (25u << 23);
+  const float per_unit = as_float((254u << 23) - unit);
+  const int16 units = convert_int16(products * per_unit);
+  const int8 sum8 = units.lo + units.hi;
+  const int4 sum4 = sum8.lo + sum8.hi;
+  const int sum = sum4.x + sum4.y + sum4.z + sum4.w + (int)(start * per_unit);
+  const int spare_bits = max(8 - (int)clz(abs(sum)), 0);
+  return copysign((float)(abs(sum) >> spare_bits << spare_bits), (float)sum) * as_float(unit);
+}
+
+INLINE float4 multiply_add(bool is_wide, Fragment rows, Fragment columns, int eight, float4 start) {
+  const int quad = get_local_id(0) % WARP / 4;
+  const int member = get_local_id(0) % 4;
+  float d[4] = {start.x, start.y, start.z, start.w};
+  NO_UNROLL for (int i = 0; i < 4; ++i) {
+    // A line is spread over the four lanes of a quad.
+    const uint16 a = vload16(quad, (local const uint*)rows);
+    const uint16 b = vload16(2 * member + i % 2, (local const uint*)columns);
+    const uint8 row = i < 2 ? a.s048c26ae : a.s159d37bf;
+    const uint8 column = eight == 0 ? b.s048c159d : b.s26ae37bf;
+    d[i] = truncated_sum(numbers_of(is_wide, row) * numbers_of(is_wide, column), d[i]);
+  }
+  return (float4)(d[0], d[1], d[2], d[3]);
+}
+
+INLINE void start_copy(local uint4* to, global const uint4* from) { *to = *from; }
+INLINE void close_batch_of_copies(void) {}
+#define AWAIT_COPIES(batches)
+
+#endif

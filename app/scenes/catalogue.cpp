@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "scenes/deformer/deformer.hpp"
+#include "scenes/matmul/matmul.hpp"
 #include "scenes/nlm/nlm.hpp"
 #include "scenes/volume/volume.hpp"
 
@@ -13,6 +14,7 @@ const std::vector<const Scene*>& all_scenes() {
       &deformer::scene(),
       &nlm::scene(),
       &volume::scene(),
+      &matmul::scene(),
   };
   return scenes;
 }

@@ -104,7 +104,10 @@ class Comparer {
     const std::string mismatch = has_both ? settings_that_differ(*before, *after) : "";
     const bool is_comparable = has_both && mismatch.empty();
     compare_stages(one, is_comparable ? before : nullptr);
-    if (is_comparable) compare_timings(one);
+    if (is_comparable) {
+      compare_timings(one);
+      compare_fingerprints(*before, *after);
+    }
 
     if (has_failed(after)) {
       one.outcome = is_comparable && has_failed(before) ? Outcome::kStillFailing : Outcome::kNewlyFailing;
@@ -213,6 +216,18 @@ class Comparer {
     return known->second = compare_pictures(before, after);
   }
 
+  void compare_fingerprints(const Result& before, const Result& after) {
+    // A case that crashed has none.
+    if (before.fingerprint.empty() || after.fingerprint.empty()) return;
+    std::vector<Change> changes;
+    add_changes("fingerprint", before.fingerprint, after.fingerprint, changes);
+    if (changes.empty()) return;
+    auto& known = comparison_.fingerprints;
+    const auto same = std::ranges::find(known, changes, &FingerprintChange::changes);
+    (same != known.end() ? *same : known.emplace_back(FingerprintChange{changes}))
+        .cases.push_back(after.title());
+  }
+
   void compare_timings(CaseComparison& one) const {
     const auto ratio_of = [&](const char* name) {
       const bool has_both = one.before->baselines.contains(name) && one.after->baselines.contains(name);
@@ -242,8 +257,27 @@ class Comparer {
 
 }  // namespace
 
+std::string Change::describe() const {
+  return fmt::format("{} -> {}", before.empty() ? "(none)" : before, after.empty() ? "(none)" : after);
+}
+
 bool CaseComparison::is_slower() const {
   return std::ranges::count(timings, Pace::kSlower, &TimingComparison::pace) > 0;
+}
+
+std::string FingerprintChange::where() const {
+  const std::size_t others = cases.size() - 1;
+  if (others == 0) return cases.front();
+  return fmt::format("{}, and {} more {}", cases.front(), others, others == 1 ? "case" : "cases");
+}
+
+Facts Comparison::properties() const {
+  Facts facts = after.report().system;
+  for (const FingerprintChange& fingerprint : fingerprints) {
+    for (const Change& change : fingerprint.changes)
+      facts[fmt::format("fingerprint of {}: {}", fingerprint.cases.front(), change.name)] = change.describe();
+  }
+  return facts;
 }
 
 ExitStatus Comparison::exit_status() const {
@@ -263,6 +297,7 @@ std::string Comparison::summary() const {
   std::string text = join(counts);
   if (const auto slower = std::ranges::count_if(cases, &CaseComparison::is_slower); slower > 0)
     text += fmt::format("; {} slower", slower);
+  if (!fingerprints.empty()) text += "; the fingerprint changed";
   if (!after.report().trouble.empty())
     return fmt::format("The second run ended early ({}). {}", after.report().trouble, text);
 

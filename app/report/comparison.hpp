@@ -62,22 +62,38 @@ struct CaseComparison {
 
 /// Something about the drivers or their surroundings that differs. A side without it is empty.
 struct Change {
-  std::string kind;  ///< "system", "library" or "environment".
+  std::string kind;  ///< "system", "library", "environment" or "fingerprint".
   std::string name;
   std::string before;
   std::string after;
+
+  /// "before -> after".
+  [[nodiscard]] std::string describe() const;
+  bool operator==(const Change&) const = default;
+};
+
+/// How the driver's arithmetic differs. That is no regression in itself, since either way may be right.
+struct FingerprintChange {
+  std::vector<Change> changes;
+  std::vector<std::string> cases;  ///< The titles of all that show exactly these changes.
+
+  /// "alu vector copy maths=strict, and 2 more cases".
+  [[nodiscard]] std::string where() const;
 };
 
 struct Comparison {
   const Recording& before;
   const Recording& after;
   std::vector<Change> changes;
+  std::vector<FingerprintChange> fingerprints;
   std::vector<CaseComparison> cases;  ///< Worst first.
   std::string timing_note;            ///< Why no timing is judged, if none is.
 
   [[nodiscard]] ExitStatus exit_status() const;
   /// "2 regressions: 2 newly failing, 31 identical".
   [[nodiscard]] std::string summary() const;
+  /// The second system, and a line for each changed part of a fingerprint.
+  [[nodiscard]] Facts properties() const;
 };
 
 /// Throws UsageError unless both come from the same command.

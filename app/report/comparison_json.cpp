@@ -16,6 +16,13 @@ ordered_json json_of(const Statistics& times) {
           {"count", times.count}};
 }
 
+ordered_json json_of(const std::vector<Change>& changes) {
+  ordered_json json = ordered_json::array();
+  for (const auto& [kind, name, before, after] : changes)
+    json.push_back({{"kind", kind}, {"name", name}, {"before", before}, {"after", after}});
+  return json;
+}
+
 ordered_json json_of(const StageComparison& stage) {
   const auto side = [](const StageCheck* check) {
     if (check == nullptr) return ordered_json();
@@ -73,11 +80,11 @@ ordered_json json_of(const Comparison& comparison) {
                     {"before", side(comparison.before)},
                     {"after", side(comparison.after)},
                     {"timing_note", comparison.timing_note},
-                    {"changes", ordered_json::array()},
+                    {"changes", json_of(comparison.changes)},
+                    {"fingerprints", ordered_json::array()},
                     {"cases", ordered_json::array()}};
-  for (const auto& [kind, name, before, after] : comparison.changes) {
-    json["changes"].push_back({{"kind", kind}, {"name", name}, {"before", before}, {"after", after}});
-  }
+  for (const auto& [changes, cases] : comparison.fingerprints)
+    json["fingerprints"].push_back({{"changes", json_of(changes)}, {"cases", cases}});
   for (const CaseComparison& one : comparison.cases) json["cases"].push_back(json_of(one));
   return json;
 }

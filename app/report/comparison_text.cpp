@@ -15,8 +15,7 @@ std::string describe_changes(const std::vector<Change>& changes) {
   int libraries = 0;
   for (const Change& change : changes) {
     if (change.kind != "library") {
-      const auto shown = [](const std::string& value) { return value.empty() ? "(none)" : value; };
-      text += fmt::format("{}: {} -> {}\n", change.name, shown(change.before), shown(change.after));
+      text += fmt::format("{}: {}\n", change.name, change.describe());
     } else if (++libraries <= kMostLibraries) {
       text += fmt::format("{}: {}\n", change.name,
                           change.before.empty()  ? "loaded now"
@@ -66,6 +65,11 @@ std::string format_text(const Comparison& comparison) {
     if (one.is_regression) details += fmt::format("  replay: {}\n", result.replay);
   }
   std::string text = describe_changes(comparison.changes);
+  for (const FingerprintChange& fingerprint : comparison.fingerprints) {
+    text += fmt::format("\nThe fingerprint changed in {}:\n", fingerprint.where());
+    for (const Change& change : fingerprint.changes)
+      text += fmt::format("  {}: {}\n", change.name, change.describe());
+  }
   if (!comparison.cases.empty()) text += '\n' + format_table(rows) + details;
   text += '\n';
   if (!comparison.timing_note.empty()) {

@@ -8,9 +8,10 @@ const TONES = {
 const toneOf = (verdict) => TONES[verdict] || "muted";
 const titleOf = (one) => [one.scene, one.variant, one.interop, one.label].join(" ").trim();
 
+const changeRow = ({ name, before, after }) => [name, before || "–", after || "–"];
+const CHANGE_HEADINGS = ["", "Before: " + data.before.name, "After: " + data.after.name];
+
 function drivers() {
-  const row = ({ name, before, after }) => [name, before || "–", after || "–"];
-  const headings = ["", "Before: " + data.before.name, "After: " + data.after.name];
   const libraries = data.changes.filter((change) => change.kind === "library");
   const others = data.changes.filter((change) => change.kind !== "library");
   const same = ["cl_device", "cl_driver", "gl_renderer", "gl_version"]
@@ -19,12 +20,23 @@ function drivers() {
   return [
     html("h2", {}, "Driver differences"),
     data.changes.length === 0 && html("p", {}, "None: the drivers, their libraries and the environment are the same."),
-    others.length > 0 && table("changes", headings, others.map(row)),
+    others.length > 0 && table("changes", CHANGE_HEADINGS, others.map(changeRow)),
     libraries.length > 0 &&
       html("details", libraries.length <= 6 ? { class: "card", open: "" } : { class: "card" },
         html("summary", {}, `Libraries that differ: ${libraries.length}`),
-        table("changes", ["Path", "Digest before", "Digest after"], libraries.map(row))),
+        table("changes", ["Path", "Digest before", "Digest after"], libraries.map(changeRow))),
     same.length > 0 && html("p", { class: "muted" }, "In both: " + same.join(" · ")),
+  ];
+}
+
+function fingerprints() {
+  if (data.fingerprints.length === 0) return [];
+  return [
+    html("h2", {}, "The fingerprint changed"),
+    ...data.fingerprints.map(({ changes, cases }) => html("details", { class: "card", open: "" },
+      html("summary", {}, html("span", { class: "badge warn" }, "changed"), cases[0]),
+      table("changes", CHANGE_HEADINGS, changes.map(changeRow)),
+      cases.length > 1 && html("p", { class: "muted" }, "Also in: " + cases.slice(1).join(" · ")))),
   ];
 }
 
@@ -188,6 +200,7 @@ fill(main, {}, [
   html("p", { class: "muted" }, `clscope compare: ${data.before.name} → ${data.after.name}`),
   html("h1", { class: { pass: "good", fail: "bad" }[data.status] || "warn" }, data.summary),
   drivers(),
+  fingerprints(),
   html("h2", {}, "Cases, worst first"),
   data.cases.map((one, place) => caseCard(one, place === 0 || (one.regression && place < 4))),
   timingChart("kernel"),

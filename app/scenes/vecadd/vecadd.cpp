@@ -1,0 +1,150 @@
+#include "scenes/vecadd/vecadd.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compute/memory_facts.hpp"
+#include "core/heat_guide.hpp"
+#include "scenes/vecadd/operands.hpp"
+
+namespace clscope::vecadd {
+namespace {
+
+constexpr IntParam kCount{
+    .name = "n", .initial = 76'000'000, .min = 1, .max = 2'000'000'000, .help = "Floats in each vector"};
+constexpr IntParam kGroupSize{.name = "group_size",
+                              .initial = 256,
+                              .min = 1,
+                              .max = 1024,
+                              .automatic = true,
+                              .help = "Work-items in a work-group"};
+
+/// The floats that a work-item of the cpu variant takes.
+constexpr int kRun = 16384;
+constexpr int kMostGroupsInRow = 65535;
+
+class VectorAdd : public Workload {
+ public:
+  explicit VectorAdd(const Setup& setup) : layout_{{setup.settings[kCount]}} {
+    const int count = layout_.size.x;
+    // A shader is named after the kernel whose twin it is.
+    const std::string_view method = setup.variant.substr(setup.variant.find('-') + 1);
+    items_ = divide_up(count, method == "plain" ? 1 : method == "tuned" ? 4 : kRun);
+    if (setup.api == kOpenClApi) {
+      build_kernel(setup, method);
+    } else {
+      plan_shader(setup, method);
+    }
+    const std::string key = fmt::format("vecadd {} {}", count, setup.seed);
+    a_ = setup.operand(key + " a", [&] { return first_operand(count, setup.seed); });
+    b_ = setup.operand(key + " b", [&] { return second_operand(count, setup.seed); });
+  }
+
+  [[nodiscard]] std::vector<Output> outputs() const override {
+    return {{"sum", layout_, Use::kBuffer, !passes_.empty()}};
+  }
+  [[nodiscard]] std::vector<ShownInput> shown_inputs() const override { return {{guide_, Use::kBuffer}}; }
+  [[nodiscard]] std::vector<std::shared_ptr<const Input>> operands() const override { return {a_, b_}; }
+
+  [[nodiscard]] std::vector<Launch> step(std::int64_t /*frame*/,
+                                         std::span<const cl::Buffer> outputs) const override {
+    if (!passes_.empty()) return {};
+    return {{add_, {a_->buffer, b_->buffer, outputs[0], layout_.size.x}, {items_}, Extent{group_}}};
+  }
+
+  [[nodiscard]] std::vector<ShaderPass> passes() const override { return passes_; }
+
+  [[nodiscard]] Reference reference(std::size_t /*output*/, std::int64_t /*frame*/) const override {
+    const auto fill = [a = a_->host->as<float>(), b = b_->host->as<float>()](const Box& box,
+                                                                             std::span<Expected> numbers) {
+      // Every sum lies between 1 and 2.
+      const double half_a_place = ulp(Scalar::kF32, 1) / 2;
+      for (std::size_t place = box.origin.x; Expected & number : numbers) {
+        number = {double{a[place]} + b[place], half_a_place};
+        ++place;
+      }
+    };
+    return {.tile = {4096}, .nanoseconds_per_element = 1, .fill = fill};
+  }
+
+  [[nodiscard]] Cost cost() const override {
+    return {.bytes = 3.0 * static_cast<double>(layout_.bytes()), .operations = 1.0 * layout_.size.x};
+  }
+
+ private:
+  void build_kernel(const Setup& setup, std::string_view method) {
+    setup.device.require_room(std::vector(3, layout_.bytes()));
+    Defines defines;
+    if (method == "cpu")
+      defines = {{"RUN", kRun},
+                 {"PAST_CACHE", 3 * layout_.bytes() > memory_facts(setup.device.info()).cache_bytes}};
+    add_ = setup.device.kernel(fmt::format("cl/vecadd/{}.cl", method), "add", defines);
+    setup.settings.resolve(kGroupSize,
+                           method == "cpu" ? 1 : std::min(kGroupSize.initial, add_.largest_group));
+    group_ = setup.settings[kGroupSize];
+  }
+
+  void plan_shader(const Setup& setup, std::string_view method) {
+    setup.settings.resolve(kGroupSize, kGroupSize.initial);
+    group_ = setup.settings[kGroupSize];
+    const int groups = divide_up(items_, group_);
+    const int rows = divide_up(groups, kMostGroupsInRow);
+    const int groups_in_row = divide_up(groups, rows);
+    passes_ = {{.file = fmt::format("glsl/vecadd/{}.comp", method),
+                .defines = {{"GROUP", group_}},
+                .uniforms = {{"groups_in_row", groups_in_row}},
+                .sources = {0, 1},
+                .target = 3,  // After the guide.
+                .dispatch = {{{groups_in_row, rows}}}}};
+  }
+
+  Layout layout_;
+  int items_ = 0;
+  int group_ = 0;
+  Kernel add_;
+  std::vector<ShaderPass> passes_;
+  std::shared_ptr<const Input> a_;
+  std::shared_ptr<const Input> b_;
+  std::shared_ptr<const Input> guide_ =
+      std::make_shared<const Input>(Input{std::make_shared<const Array>(heat_guide(1, 2))});
+};
+
+}  // namespace
+
+const Scene& scene() {
+  static const std::vector<std::string_view> groups{"group_size=64", "group_size=128", "group_size=256",
+                                                    "group_size=512", "group_size=1024"};
+  static const Scene vecadd{
+      .name = "vecadd",
+      .title = "Vector add",
+      .summary = "Adds two long vectors of floats, as fast as memory can bring them",
+      .parameters = {kCount, kGroupSize},
+      .variants = {{.name = "plain", .help = "One work-item a float", .tunings = groups},
+                   {"gl-plain", "The same as an OpenGL compute shader", kOpenGlApi, "n=20000003", groups},
+                   {.name = "tuned",
+                    .help = "One work-item for four floats, with 16-byte loads",
+                    .tunings = groups},
+                   {"gl-tuned", "The same as an OpenGL compute shader", kOpenGlApi, "n=20000003", groups},
+                   {.name = "cpu",
+                    .help = "Long runs of cache lines, stored past the cache, for CPU devices",
+                    .tunings = {"group_size=1", "group_size=4", "group_size=16"}}},
+      .fastest_on_gpu = {"tuned"},
+      .fastest_on_cpu = {"cpu"},
+      .view = ViewKind::kHeat,
+      .is_still = true,
+      .memory_bound = true,
+      .has_one_tolerance = true,
+      .size = {&kCount, 1,
+               "1024,4096,16384,65536,131072,262144,524288,1048576,2097152,4194304,8388608,16777216,"
+               "33554432,76000000"},
+      .lighter_on_cpu = "n=8000000",
+      .awkward_cases = {"n=1", "n=1024", "n=100003 group_size=1", "n=49171 group_size=24"},
+      .tiny_cases = {"n=3", "n=16403"},
+      .prepare = [](const Setup& setup) -> std::unique_ptr<Workload> {
+        return std::make_unique<VectorAdd>(setup);
+      }};
+  return vecadd;
+}
+
+}  // namespace clscope::vecadd

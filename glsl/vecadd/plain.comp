@@ -1,0 +1,7 @@
+// The twin of cl/vecadd/plain.cl: one invocation adds one pair of floats.
+#include "vecadd/vectors.glsl"
+
+void main() {
+  int index = global_id();
+  if (index < a.length()) sum[index] = a[index] + b[index];
+}

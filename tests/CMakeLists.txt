@@ -15,13 +15,16 @@ target_compile_definitions(support PUBLIC CLSCOPE_SOURCE_DIR="${PROJECT_SOURCE_D
                                           CLSCOPE_PROGRAM="$<TARGET_FILE:clscope>"
                                           CLSCOPE_MOCK_DRIVER="$<TARGET_FILE:mock_driver>")
 
+add_library(own_folders OBJECT own_folders.cpp)
+target_link_libraries(own_folders PRIVATE core GTest::gtest)
+
 # One program a folder: tests/core builds core_tests.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 foreach(source ${sources})
   get_filename_component(folder ${source} DIRECTORY)
   if(NOT TARGET ${folder}_tests)
     add_executable(${folder}_tests)
-    target_link_libraries(${folder}_tests PRIVATE support GTest::gmock_main)
+    target_link_libraries(${folder}_tests PRIVATE own_folders support GTest::gmock_main)
     gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
   endif()
   target_sources(${folder}_tests PRIVATE ${source})

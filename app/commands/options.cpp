@@ -252,6 +252,7 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   app.get_subcommand("validate")->preparse_callback([&](std::size_t) {
     options.selection.variant = "all";
     options.rig.every_route = true;
+    options.rig.is_afresh = true;
   });
   command("compare", "Say what changed between two recordings, or two bench reports", compare_command)
       .reports("BEFORE and AFTER", 2, 2)

@@ -25,7 +25,8 @@ Device::Device(DeviceInfo info, Sources sources, std::vector<cl_context_properti
     : info_(std::move(info)),
       sources_(std::move(sources)),
       context_(create_context(info_.handle, std::move(properties))),
-      queue_(context_, info_.handle, CL_QUEUE_PROFILING_ENABLE) {}
+      queue_(context_, info_.handle, CL_QUEUE_PROFILING_ENABLE),
+      programs_(info_, context_) {}
 
 Kernel Device::kernel(std::string_view file, const char* name, const Defines& defines) {
   std::string options =
@@ -36,20 +37,16 @@ Kernel Device::kernel(std::string_view file, const char* name, const Defines& de
   if (const auto relaxed = defines.find("RELAXED_MATHS"); relaxed != defines.end() && relaxed->second != 0)
     options += " -cl-fast-relaxed-math";
 
-  const std::scoped_lock lock(mutex_);
-  const std::string key = fmt::format("{} {}", file, options);
-  if (!programs_.contains(key)) {
-    const cl::Program program(context_, sources_.load(file));
-    try {
-      program.build(info_.handle, options.c_str());
-    } catch (const cl::BuildError&) {
-      throw DeviceError("{} did not build:\n{}", file,
-                        trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(info_.handle)));
-    }
-    programs_.emplace(key, program);
+  const std::string source = sources_.load(file);
+  try {
+    const cl::Kernel kernel(programs_.get(source, options), name);
+    return {kernel, fmt::format("{} {}", file, options),
+            static_cast<int>(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(info_.handle))};
+  } catch (const cl::BuildError& error) {
+    const cl::BuildLogType logs = error.getBuildLog();
+    throw BuildFailure(file, logs.empty() ? describe(error) : std::string(trim(logs.front().second)),
+                       source != Sources().load(file));
   }
-  const cl::Kernel kernel(programs_.at(key), name);
-  return {kernel, key, static_cast<int>(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(info_.handle))};
 }
 
 void Device::require_room(const std::vector<std::size_t>& sizes) const {
@@ -91,7 +88,7 @@ std::shared_ptr<const Input> Device::input(const std::shared_ptr<const Array>& a
 
 std::shared_ptr<const Input> Device::find_or_upload(
     const std::string& key, const std::function<std::shared_ptr<const Array>()>& make) {
-  const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(inputs_mutex_);
   std::erase_if(inputs_, [](const auto& entry) { return entry.second.expired(); });
   if (auto held = inputs_[key].lock()) return held;
 

@@ -10,7 +10,9 @@
 
 #include "compute/device_list.hpp"
 #include "compute/kernel.hpp"
+#include "compute/programs.hpp"
 #include "core/array.hpp"
+#include "core/error.hpp"
 #include "core/sources.hpp"
 
 namespace clscope {
@@ -22,6 +24,14 @@ constexpr cl_uchar kPoison = 0xFF;
 struct Input {
   std::shared_ptr<const Array> host;
   cl::Buffer buffer;
+};
+
+/// A kernel's source did not compile. The message holds the compiler's log.
+class BuildFailure : public DeviceError {
+ public:
+  BuildFailure(std::string_view file, std::string_view log, bool of_users_source)
+      : DeviceError("{} did not build:\n{}", file, log), is_users(of_users_source) {}
+  bool is_users;  ///< Whether the source differs from the built-in one.
 };
 
 /// An open OpenCL device: its context, its one in-order queue, and the programs built for it.
@@ -37,8 +47,10 @@ class Device {
 
   /// The kernel `name` of a file such as "cl/nlm/tuned.cl". Besides `defines`, NVIDIA_CAPABILITY is defined
   /// as DeviceInfo::nvidia_capability, NVIDIA's compiler keeps to MOST_REGISTERS, and RELAXED_MATHS=1 turns
-  /// on -cl-fast-relaxed-math. Throws DeviceError with the compiler's log.
+  /// on -cl-fast-relaxed-math. The source is read anew, and compiled if it is new. Throws BuildFailure.
   Kernel kernel(std::string_view file, const char* name, const Defines& defines = {});
+  /// Turns the kernel cache on disk off.
+  void compile_afresh() { programs_.compile_afresh(); }
 
   /// Throws BeyondDevice unless the device can hold buffers of all these sizes at once.
   void require_room(const std::vector<std::size_t>& sizes) const;
@@ -61,8 +73,8 @@ class Device {
   Sources sources_;
   cl::Context context_;
   cl::CommandQueue queue_;
-  std::mutex mutex_;
-  std::map<std::string, cl::Program> programs_;
+  Programs programs_;
+  std::mutex inputs_mutex_;
   std::map<std::string, std::weak_ptr<const Input>> inputs_;
 };
 

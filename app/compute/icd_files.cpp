@@ -12,9 +12,7 @@
 #include "core/text.hpp"
 
 namespace clscope {
-namespace {
 
-/// The library that each .icd file names, from where the loader looks.
 std::map<std::filesystem::path, std::string> registered_drivers() {
   const char* chosen = std::getenv("OCL_ICD_VENDORS");
   std::map<std::filesystem::path, std::string> libraries;
@@ -26,8 +24,6 @@ std::map<std::filesystem::path, std::string> registered_drivers() {
   }
   return libraries;
 }
-
-}  // namespace
 
 std::vector<std::string> unregistered_drivers() {
   const auto registered = registered_drivers();

@@ -33,6 +33,7 @@ Rig::Rig(const RigChoice& choice, const std::function<std::unique_ptr<Context>()
     }
   }
   if (!device_) device_ = std::make_unique<Device>(info, sources_);
+  if (choice.is_afresh) device_->compile_afresh();
 }
 
 std::string Rig::why_copying() const { return Report{.system = refusals_}.why_copying(); }

@@ -1,8 +1,5 @@
 #include "engine/surroundings.hpp"
 
-#include <link.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
@@ -31,13 +28,11 @@ std::string digest_of_library(const std::string& path) {
 
 std::set<std::string> loaded_libraries() {
   std::set<std::string> paths;
-  const auto add = [](dl_phdr_info* library, std::size_t /*size*/, void* to) {
-    std::error_code not_a_file;
-    const std::filesystem::path path = std::filesystem::canonical(library->dlpi_name, not_a_file);
-    if (!not_a_file) static_cast<std::set<std::string>*>(to)->insert(path);
-    return 0;
-  };
-  dl_iterate_phdr(add, &paths);
+  for (const std::string& loaded : loaded_library_paths()) {
+    std::error_code gone;
+    const std::filesystem::path path = std::filesystem::canonical(loaded, gone);
+    if (!gone) paths.insert(path);
+  }
   return paths;
 }
 
@@ -51,25 +46,6 @@ Facts driver_libraries(const std::set<std::string>& earlier) {
     }
   }
   return libraries;
-}
-
-Facts driver_environment() {
-  Facts variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    const std::string_view name = text.substr(0, text.find('='));
-    const bool steers = starts_with_any(
-        name, {"LD_",      "OCL",      "OPENCL_", "POCL_",  "RUSTICL_", "CLOVER_", "MESA_", "LIBGL_",
-               "GALLIUM_", "GALLIVM_", "LP_",     "NIR_",   "DRI_",     "EGL_",    "VK_",   "__GL",
-               "__EGL_",   "__NV_",    "CUDA_",   "AMD_",   "ACO_",     "RADV_",   "ROCR_", "HSA_",
-               "GPU_",     "NEO",      "IGC_",    "INTEL_", "ZINK_"});
-    // Recordings get attached to bug reports.
-    const bool is_secret =
-        std::ranges::any_of(std::array{"KEY", "TOKEN", "SECRET", "PASSW", "CREDENTIAL"},
-                            [&](const char* word) { return name.find(word) != std::string_view::npos; });
-    if (steers && !is_secret && name != text) variables[std::string(name)] = text.substr(name.size() + 1);
-  }
-  return variables;
 }
 
 }  // namespace clscope

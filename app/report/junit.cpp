@@ -93,7 +93,7 @@ std::string format_junit(const Comparison& comparison) {
       std::ranges::count(cases, Status::kFail, &TestCase::status) == 0) {
     add_run_error(comparison.summary(), cases);
   }
-  return format_suite("compare", comparison.after.report().system, cases);
+  return format_suite("compare", comparison.properties(), cases);
 }
 
 }  // namespace clscope

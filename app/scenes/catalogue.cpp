@@ -2,19 +2,18 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "scenes/alu/alu.hpp"
 #include "scenes/deformer/deformer.hpp"
 #include "scenes/matmul/matmul.hpp"
 #include "scenes/nlm/nlm.hpp"
+#include "scenes/vecadd/vecadd.hpp"
 #include "scenes/volume/volume.hpp"
 
 namespace clscope {
 
 const std::vector<const Scene*>& all_scenes() {
   static const std::vector<const Scene*> scenes{
-      &deformer::scene(),
-      &nlm::scene(),
-      &volume::scene(),
-      &matmul::scene(),
+      &deformer::scene(), &nlm::scene(), &volume::scene(), &matmul::scene(), &vecadd::scene(), &alu::scene(),
   };
   return scenes;
 }

@@ -59,6 +59,8 @@ void Measurements::update(Player& player) {
       if (!cancelled_) report.trouble = current_failure().message;
     }
   }
+  // The frames that were drawn are tiny, so their times say nothing.
+  for (Result& result : report.results) result.frame_ms.reset();
   ever_failed_ |= report.count(Status::kFail) > 0;
 }
 

@@ -2,6 +2,8 @@
 
 #include <imgui.h>
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "report/matrix.hpp"
 #include "ui/theme.hpp"
@@ -13,13 +15,13 @@ namespace {
 constexpr std::array kToneColours{colour::kAccent, colour::kWarning, IM_COL32(240, 154, 120, 255),
                                   colour::kError, colour::kMuted};
 
-/// A cell has no room for the time as well, which is the first figure.
-std::span<const std::string> rates_among(const std::vector<std::string>& figures) {
-  return std::span(figures).subspan(figures.size() > 1 ? 1 : 0);
+/// With several columns, a cell has no room for the time as well, which is the first figure.
+std::span<const std::string> shown_among(const std::vector<std::string>& figures, const Matrix& matrix) {
+  return std::span(figures).subspan(figures.size() > 1 && matrix.columns.size() > 1 ? 1 : 0);
 }
 
 /// A bar as long as the variant is fast, under its figures. Returns whether it was clicked.
-bool draw_cell(const Matrix::Cell& cell, float width) {
+bool draw_cell(const Matrix::Cell& cell, const Matrix& matrix, float width) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float height = ImGui::GetTextLineHeight() + 0.2F * em();
   const bool pressed = ImGui::InvisibleButton("cell", {width, height});
@@ -33,7 +35,7 @@ bool draw_cell(const Matrix::Cell& cell, float width) {
   if (cell.speed > 0) bar(cell.speed, (tone & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 60));
   if (ImGui::IsItemHovered()) bar(1, colour::kHover);
 
-  const auto words = cell.figures.empty() ? std::span(&cell.word, 1) : rates_among(cell.figures);
+  const auto words = cell.figures.empty() ? std::span(&cell.word, 1) : shown_among(cell.figures, matrix);
   for (float count = 0; const std::string& word : words) {
     const float right =
         corner.x + (width - 0.3F * em()) * (++count + 0.3F) / (static_cast<float>(words.size()) + 0.3F);
@@ -46,31 +48,46 @@ bool draw_cell(const Matrix::Cell& cell, float width) {
   return pressed && cell.ms > 0;
 }
 
+void run_cell(const std::string& variant, const std::string& column, Session& session) {
+  if (!column.empty()) {
+    const Assignment assignment = parse_assignment(column);
+    session.set(assignment.name, assignment.value);
+  }
+  session.set_variant(variant);
+}
+
 void draw_matrix(const Matrix& matrix, Session& session) {
-  const float left = ImGui::GetCursorPosX() + 3.9F * em();
-  const float step = (share_of_line(1) - 3.7F * em()) / static_cast<float>(matrix.columns.size());
+  std::vector<std::string> across = matrix.columns;
+  std::vector<std::string> down(matrix.lines.size());
+  std::ranges::transform(matrix.lines, down.begin(), &Matrix::Line::variant);
+  // The panel has more room down than across.
+  const bool is_turned = across.size() > down.size();
+  if (is_turned) std::swap(across, down);
+
+  push_font(Font::kSmall);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0.12F * em()});
+  float margin = 0;
+  for (const std::string& name : down)
+    margin = std::max(margin, ImGui::CalcTextSize(name.c_str()).x + 0.5F * em());
+  const float left = ImGui::GetCursorPosX() + margin;
+  const float step = (share_of_line(1) - margin + 0.2F * em()) / static_cast<float>(across.size());
   const auto to_column = [&](std::size_t column) {
     ImGui::SameLine(left + step * static_cast<float>(column));
   };
-  push_font(Font::kSmall);
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0.12F * em()});
-  ImGui::NewLine();
-  for (std::size_t column = 0; column < matrix.columns.size(); ++column) {
+  if (across.size() > 1) ImGui::NewLine();
+  for (std::size_t column = 0; column < across.size() && across.size() > 1; ++column) {
     to_column(column);
-    text(matrix.columns[column], colour::kMuted, Font::kSmall);
+    text(across[column], colour::kMuted, Font::kSmall);
   }
-  for (const Matrix::Line& line : matrix.lines) {
-    text(line.variant, colour::kText, Font::kSmall);
-    for (std::size_t column = 0; column < matrix.columns.size(); ++column) {
+  for (std::size_t row = 0; row < down.size(); ++row) {
+    text(down[row], colour::kText, Font::kSmall);
+    for (std::size_t column = 0; column < across.size(); ++column) {
+      const Matrix::Line& line = matrix.lines[is_turned ? column : row];
+      const std::size_t setting = is_turned ? row : column;
       to_column(column);
-      ImGui::PushID((line.variant + matrix.columns[column]).c_str());
-      if (draw_cell(line.cells[column], step - 0.2F * em())) {
-        if (!matrix.columns[column].empty()) {
-          const Assignment assignment = parse_assignment(matrix.columns[column]);
-          session.set(assignment.name, assignment.value);
-        }
-        session.set_variant(line.variant);
-      }
+      ImGui::PushID((down[row] + across[column]).c_str());
+      if (draw_cell(line.cells[setting], matrix, step - 0.2F * em()))
+        run_cell(line.variant, matrix.columns[setting], session);
       ImGui::PopID();
     }
   }
@@ -78,7 +95,7 @@ void draw_matrix(const Matrix& matrix, Session& session) {
   ImGui::PopFont();
   ImGui::Spacing();
   if (!matrix.units.empty()) {
-    text(fmt::format("{}: {}", matrix.title, list_names(rates_among(matrix.units), std::identity())),
+    text(fmt::format("{}: {}", matrix.title, list_names(shown_among(matrix.units, matrix), std::identity())),
          colour::kMuted, Font::kSmall);
   }
   for (const std::string& note : matrix.notes) text(note, colour::kWarning, Font::kSmall);
@@ -87,7 +104,8 @@ void draw_matrix(const Matrix& matrix, Session& session) {
 }  // namespace
 
 void draw_variant_table(const Report& report, Session& session) {
-  if (!report.results.empty()) draw_matrix(variant_matrix(report.results), session);
+  if (report.results.empty()) return;
+  draw_matrix(variant_matrix(report.results), session);
 }
 
 }  // namespace clscope

@@ -1,4 +1,4 @@
-// A pixel is the sum of WAVES plane waves, each worked out by a long chain of the operation under test. The chains
+// A pixel is the sum of WAVES plane waves, each put through a long chain of the operation under test. The chains
 // are independent, so they hide each other's latency, and they forget nothing, so every operation shows in the sum.
 // `Real` is a float or a vector of them.
 #include "alu/maths.cl"
@@ -29,23 +29,23 @@ INLINE Real turn_of(float4 wave, Real x, float y, float cycle) {
 INLINE Real sum_of_waves(constant float4* waves, Real x, float y, float cycle, int rounds, float scale) {
   Real sum = 0.0f;
 #if defined(MULTIPLY_ADD)
-  // Two shears turn a point about the origin by nearly `angle`. All the steps add up to some whole turns and the
-  // wave's own part of one.
-  Real angle[WAVES], sine[WAVES], cosine[WAVES];
+  // Each wave's height is a point on an axis, which pairs of shears turn about the origin. All share one angle,
+  // `scale`, since an NVIDIA GPU reads only two registers a cycle, and a third operand would have to wait.
+  Real height[WAVES], depth[WAVES];
   FOR_EACH_WAVE {
-    angle[wave] = (turn_of(waves[wave], x, y, cycle) + (float)((rounds + 1) / 2)) * scale;
-    sine[wave] = 0.0f;
-    cosine[wave] = 1.0f;
+    const Real crest = fabs(2.0f * turn_of(waves[wave], x, y, cycle) - 1.0f);
+    height[wave] = crest * crest * (9.0f - 6.0f * crest) - 1.5f;
+    depth[wave] = 0.0f;
   }
 #pragma unroll 1
   for (int left = rounds; left > 0; --left) {
 #pragma unroll
     for (int step = 0; step < STEPS; ++step) {
-      FOR_EACH_WAVE sine[wave] = MULTIPLY_ADD(angle[wave], cosine[wave], sine[wave]);
-      FOR_EACH_WAVE cosine[wave] = MULTIPLY_ADD(angle[wave], -sine[wave], cosine[wave]);
+      FOR_EACH_WAVE depth[wave] = MULTIPLY_ADD(height[wave], scale, depth[wave]);
+      FOR_EACH_WAVE height[wave] = MULTIPLY_ADD(-depth[wave], scale, height[wave]);
     }
   }
-  FOR_EACH_WAVE sum += cosine[wave];
+  FOR_EACH_WAVE sum += height[wave];
 #elif defined(SINE)
   // The mean sine of angles that differ too little to blur the wave. They are exact, and stay within ±pi.
   Real angle[WAVES], total[WAVES];

@@ -6,6 +6,7 @@ kernel void add(global const float* restrict a, global const float* restrict b, 
   if (index < count / 4) {
     ((global float4*)sum)[index] = ((global const float4*)a)[index] + ((global const float4*)b)[index];
   } else if (index == count / 4) {
+#pragma unroll 1
     for (int left = 4 * index; left < count; ++left) sum[left] = a[left] + b[left];
   }
 }

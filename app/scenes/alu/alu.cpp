@@ -30,7 +30,7 @@ constexpr ChoiceParam kIndexing{.name = "indexing",
                                 .choices = kIndexings,
                                 .help = "How a work-item finds its pixel; rounds=0 shows the cost"};
 constexpr IntParam kRounds{.name = "rounds",
-                           .initial = 32,
+                           .initial = 64,
                            .min = 0,
                            .max = 256,
                            .help = "Each is 576 multiply-adds or 9 sines for each pixel"};

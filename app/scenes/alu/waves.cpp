@@ -12,37 +12,47 @@ namespace {
 constexpr double kRounding = 0x1p-24;
 constexpr double kPeriodsAcross = 26;
 
+/// What the chains make of a wave, by how far through its period it is.
+using Response = std::function<Expected(double turn)>;
+
 /// Shears by `angle` turn a point by 2 asin(angle / 2), on an ellipse that reaches out to `reach`.
-Expected turned_point(double turn, const Chains& chains) {
-  const int whole_turns = (chains.rounds + 1) / 2;
-  const double angle = (turn + whole_turns) * chains.scale();
+Response turned_height(const Chains& chains) {
+  const double angle = chains.scale();
   const double steps = kStepsPerRound * chains.rounds;
   const double reach = 1 / std::sqrt(1 - angle * angle / 4);
-  return {reach * std::cos((2 * steps + 1) * std::asin(angle / 2)),
-          kRounding * reach * reach * (steps * (2 + 5 * angle) + kWaves)};
+  const double gain = reach * std::cos((2 * steps + 1) * std::asin(angle / 2));
+  const double roundings = 2 * steps * (1 + angle) + kWaves;
+  return [=](double turn) {
+    const double crest = std::abs(2 * turn - 1);
+    const double height = 3 * crest * crest * (3 - 2 * crest) - 1.5;
+    return Expected{gain * height, kRounding * reach * reach * (roundings * std::abs(height) + 48)};
+  };
 }
 
 /// Sines of evenly spaced angles add up to the middle one's times Dirichlet's kernel.
-Expected mean_sine(double turn, const Chains& chains) {
+Response mean_sine(const Chains& chains) {
   constexpr double kHalfSpacing = 0x1p-20;
-  const double middle = (turn - 0.5) * 6.28125 + (chains.rounds - 1) * kHalfSpacing;
+  const double gain = std::sin(chains.rounds * kHalfSpacing) / std::sin(kHalfSpacing) * chains.scale();
   const double error = chains.operation != Operation::kSin ? 0x1p-10 : chains.is_relaxed ? 0x1p-11 : 0x1p-21;
   // Relaxed maths may add all the sines in one chain.
   const int additions = chains.is_relaxed ? kWaves * chains.rounds : kWaves + chains.rounds;
-  return {std::sin(middle) * std::sin(chains.rounds * kHalfSpacing) / kHalfSpacing * chains.scale(),
-          error + additions * kRounding};
+  return [=](double turn) {
+    return Expected{gain * std::sin((turn - 0.5) * 6.28125 + (chains.rounds - 1) * kHalfSpacing),
+                    error + additions * kRounding};
+  };
 }
 
-Expected pixel_at(const Array& waves, const Chains& chains, double cycle, int x, int y) {
+/// With no response, there were no rounds.
+Expected pixel_at(const Array& waves, const Response& response, double cycle, Index at) {
   const auto turn_of = [&](std::size_t wave) {
     const auto numbers = waves.as<float>().subspan(4 * wave);
-    const double turns = double{numbers[0]} * x + double{numbers[1]} * y + numbers[2] + cycle;
+    const double turns = double{numbers[0]} * at.x + double{numbers[1]} * at.y + numbers[2] + cycle;
     return turns - std::floor(turns);
   };
-  if (chains.operation == Operation::kNone) return {4 * (turn_of(1) - turn_of(kWaves - 1)), 0};
+  if (!response) return {4 * (turn_of(1) - turn_of(kWaves - 1)), 0};
   Expected sum;
   for (std::size_t wave = 0; wave < kWaves; ++wave) {
-    const Expected one = (chains.multiplies() ? turned_point : mean_sine)(turn_of(wave), chains);
+    const Expected one = response(turn_of(wave));
     sum = {sum.value + one.value, sum.tolerance + one.tolerance};
   }
   return sum;
@@ -51,7 +61,11 @@ Expected pixel_at(const Array& waves, const Chains& chains, double cycle, int x,
 }  // namespace
 
 float Chains::scale() const {
-  return static_cast<float>((multiplies() ? 2 * std::numbers::pi / kStepsPerRound : 1) / std::max(rounds, 1));
+  if (!multiplies()) return 1 / static_cast<float>(std::max(rounds, 1));
+  // The steps end an eighth past a whole turn, where the height is neither small nor slow to change.
+  const int whole_turns = (rounds + 1) / 2;
+  return static_cast<float>(
+      2 * std::sin(std::numbers::pi * (whole_turns + 0.125) / (kStepsPerRound * rounds + 0.5)));
 }
 
 double Chains::operations_per_pixel() const {
@@ -77,13 +91,14 @@ Array make_waves(Extent grid, std::uint32_t seed) {
 }
 
 Reference waves_reference(const Array& waves, const Chains& chains, double cycle) {
-  return {.nanoseconds_per_element = 35 * kWaves,
-          .fill = [=, &waves](const Box& box, std::span<Expected> numbers) {
-            for (std::size_t place = 0; place < numbers.size(); ++place) {
-              const Index at = box.origin + index_at(place, box.size);
-              numbers[place] = pixel_at(waves, chains, cycle, at.x, at.y);
-            }
-          }};
+  const Response response = chains.rounds == 0    ? nullptr
+                            : chains.multiplies() ? turned_height(chains)
+                                                  : mean_sine(chains);
+  const auto fill = [=, &waves](const Box& box, std::span<Expected> numbers) {
+    for (std::size_t place = 0; place < numbers.size(); ++place)
+      numbers[place] = pixel_at(waves, response, cycle, box.origin + index_at(place, box.size));
+  };
+  return {.nanoseconds_per_element = 20 * kWaves, .fill = fill};
 }
 
 }  // namespace clscope::alu

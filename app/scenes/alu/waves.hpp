@@ -20,7 +20,7 @@ struct Chains {
   bool is_relaxed;
 
   [[nodiscard]] bool multiplies() const { return operation <= Operation::kMad; }
-  /// The kernels' last argument: a step's angle for each turn, or the weight of a sine.
+  /// The kernels' last argument: the angle of a shear, or the weight of a sine.
   [[nodiscard]] float scale() const;
   [[nodiscard]] double operations_per_pixel() const;
 };

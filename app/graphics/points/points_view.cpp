@@ -1,0 +1,189 @@
+#include "graphics/points/points_view.hpp"
+
+#include <algorithm>
+#include <glm/ext/matrix_transform.hpp>
+#include <optional>
+
+#include "core/error.hpp"
+#include "graphics/shader.hpp"
+
+namespace clscope::points_view {
+namespace {
+
+constexpr RealParam starting_at(double initial, RealParam parameter) {
+  parameter.initial = initial;
+  return parameter;
+}
+
+/// More would stall the panel on a software renderer.
+constexpr int kHurriedBodies = 60'000;
+
+/// `radius` is in units of the canvas's shorter side, and `light` is that of all the bodies, spread over a
+/// square of that side. A spot is about `texels` in radius where the layer can be coarse.
+Layer make_layer(Extent canvas, int bodies, double radius, double texels, double light, double falloff) {
+  const double side = std::min(canvas.x, canvas.y);
+  Layer layer{.shrink = std::max(static_cast<int>(std::lround(radius * side / texels)), 1),
+              .bodies = bodies,
+              .falloff = falloff};
+  // A smaller spot would twinkle as it crosses texels.
+  layer.radius = std::max(radius * side / layer.shrink, 1.6);
+  layer.margin = static_cast<int>(layer.radius) + 2;
+  const Extent inner = divide_up(canvas, {layer.shrink, layer.shrink});
+  layer.size = {inner.x + 2 * layer.margin, inner.y + 2 * layer.margin};
+  // A handful of bodies should be stars too, and not each as bright as a galaxy.
+  const double shares =
+      kBrightest * (std::pow(1 + std::max(bodies, 1000) / kBrightest, 1 + falloff) - 1) / (1 + falloff);
+  layer.peak = light / shares * std::pow(side / (layer.radius * layer.shrink), 2);
+  return layer;
+}
+
+/// A layer's light. Halves would stop growing under thousands of faint stars, so it is in float32.
+class Plate {
+ public:
+  explicit Plate(Extent size) : light_({size, 4, Scalar::kF32}, Use::kTexture2d) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, light_.name(), 0);
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+      throw BeyondDevice("OpenGL cannot draw into a float32 picture of {}", to_string(size, 2));
+  }
+
+  [[nodiscard]] const Storage& light() const { return light_; }
+
+  /// Directs drawing here, into darkness.
+  void open() const {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+    glViewport(0, 0, light_.layout().size.x, light_.layout().size.y);
+    constexpr std::array<GLfloat, 4> kDark{};
+    glClearBufferfv(GL_COLOR, 0, kDark.data());
+  }
+
+ private:
+  Storage light_;
+  FramebufferHandle framebuffer_;
+};
+
+class PointsView : public View {
+ public:
+  explicit PointsView(const Sources& sources)
+      : spots_(sources, "glsl/points/spot.vert", "glsl/points/spot.frag"),
+        errors_(sources, "glsl/points/errors.vert", "glsl/points/errors.frag"),
+        develop_(sources, "glsl/points/develop.frag") {}
+
+  void draw(std::span<const Storage* const> data, const Settings& look, const Canvas& canvas) override {
+    const auto target = static_cast<GLuint>(gl_limit(GL_DRAW_FRAMEBUFFER_BINDING));
+    const int bodies = data[0]->layout().size.x;
+    const Layers layers =
+        layers_for(canvas.hurried() ? std::min(bodies, kHurriedBodies) : bodies, look, canvas.size);
+    for (std::size_t place = 0; place < layers.size(); ++place) {
+      std::optional<Plate>& plate = plates_[place];
+      if (!plate || plate->light().layout().size != layers[place].size) plate.emplace(layers[place].size);
+    }
+
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    spots_.use();
+    spots_.set("to_clip", projection_for(look, canvas.size));
+    spots_.set("brightest", kBrightest);
+    for (std::size_t place = 0; place < layers.size(); ++place) {
+      const Layer& layer = layers[place];
+      plates_[place]->open();
+      spots_.set("canvas", to_vector(canvas.size) / static_cast<double>(layer.shrink));
+      spots_.set("margin", static_cast<double>(layer.margin));
+      spots_.set("plate", to_vector(layer.size));
+      spots_.set("radius", layer.radius);
+      spots_.set("peak", layer.peak);
+      spots_.set("falloff", layer.falloff);
+      draw_points(*data[0], layer.bodies);
+    }
+    glDisable(GL_BLEND);
+
+    glBindFramebuffer(GL_FRAMEBUFFER, target);
+    glViewport(0, 0, canvas.size.x, canvas.size.y);
+    develop_.use();
+    develop_.set("canvas", to_vector(canvas.size));
+    for (int place = 0; const Layer& layer : layers) {
+      develop_.set_texture(fmt::format("plates[{}]", place).c_str(), place, plates_[place]->light());
+      develop_.set(fmt::format("scales[{}]", place).c_str(),
+                   1.0 / (to_vector(layer.size) * static_cast<double>(layer.shrink)));
+      develop_.set(fmt::format("corners[{}]", place).c_str(),
+                   static_cast<double>(layer.margin) / to_vector(layer.size));
+      ++place;
+    }
+    develop_.draw();
+  }
+
+  void draw_errors(std::span<const Storage* const> data, const Storage& errors, const Settings& look,
+                   const Canvas& canvas) override {
+    const int bodies = data[0]->layout().size.x;
+    errors_.use();
+    errors_.set("to_clip", projection_for(look, canvas.size));
+    errors_.set("bodies", bodies);
+    errors_.set("radius", std::max(std::min(canvas.size.x, canvas.size.y) / 300.0, 1.5));
+    errors_.set_texture("errors", 0, errors);
+    draw_points(*data[0], bodies);
+  }
+
+  void react(const Gesture& gesture, std::span<const Storage* const> /*data*/,
+             Settings& look) const override {
+    orbit(gesture, look);
+  }
+
+ private:
+  void draw_points(const Storage& bodies, int count) const {
+    constexpr std::size_t kVectorBytes = 4 * sizeof(float);
+    glBindVertexArray(vertex_array_.name());
+    bodies.bind();
+    for (const GLuint attribute : {0U, 1U}) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes buffer offsets as pointers.
+      const auto* offset = reinterpret_cast<const void*>(attribute * kVectorBytes);
+      glVertexAttribPointer(attribute, 4, GL_FLOAT, GL_FALSE, 2 * kVectorBytes, offset);
+      glEnableVertexAttribArray(attribute);
+    }
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    glDrawArrays(GL_POINTS, 0, count);
+    glDisable(GL_PROGRAM_POINT_SIZE);
+  }
+
+  Shader spots_;
+  Shader errors_;
+  ScreenShader develop_;
+  VertexArrayHandle vertex_array_;
+  std::array<std::optional<Plate>, Layers().size()> plates_;
+};
+
+}  // namespace
+
+Layers layers_for(int bodies, const Settings& look, Extent canvas) {
+  // Zooming spreads the same stars over more pixels, so each is made brighter and its glow wider.
+  const double zoom = look[kOrbitZoom];
+  const double light = std::exp2(look[kExposure]) * std::pow(zoom, 1.5);
+  // The glow is just wide enough to join neighbouring stars, and so gets finer as there are more.
+  const int glowing = std::min(bodies, 250'000);
+  const double spacing = std::cbrt(16'000.0 / std::max(glowing, 1000)) * std::sqrt(zoom);
+  return {make_layer(canvas, bodies, 0.0028, 12, 0.11 * light, -0.5),
+          make_layer(canvas, glowing, 0.034 * spacing, 4, 0.13 * light, 0),
+          make_layer(canvas, std::min(bodies, 4000), 0.16 * std::sqrt(zoom), 6, 0.07 * light, 0)};
+}
+
+glm::dmat4 projection_for(const Settings& look, Extent canvas) {
+  // The galaxies are seen at a slant, wider than tall, so a narrow canvas needs more room.
+  const double radius = std::clamp(4.8 * canvas.y / canvas.x, 3.3, 4.8);
+  const Camera camera = orbit_camera(look, canvas, radius);
+  // Perspective makes the near tail the longer, so the pair looks centred when its middle is raised.
+  const double raise = 0.1 * std::sin(2 * glm::radians(look[kPitch]));
+  return glm::translate(glm::dmat4(1), glm::dvec3(0, raise, 0)) * camera.to_clip / glm::length(camera.eye);
+}
+
+const ViewType& type() {
+  static const ViewType points{
+      .parameters = {kExposure, starting_at(0, kYaw), starting_at(48, kPitch), kOrbitZoom},
+      .mouse_help = "Drag to orbit, scroll to zoom",
+      .checked_looks = {""},
+      .create = [](const Sources& sources) -> std::unique_ptr<View> {
+        return std::make_unique<PointsView>(sources);
+      },
+      .paint = paint};
+  return points;
+}
+
+}  // namespace clscope::points_view

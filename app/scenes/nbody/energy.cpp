@@ -1,0 +1,64 @@
+#include "scenes/nbody/energy.hpp"
+
+#include <algorithm>
+#include <glm/glm.hpp>
+
+#include "assets/galaxies.hpp"
+#include "compute/launcher.hpp"
+#include "scenes/nbody/physics.hpp"
+
+namespace clscope::nbody {
+namespace {
+
+/// Positions as cl/nbody/potential.cl takes them, moved back half a step to the time of the velocities.
+/// Without that, the energy would seem to swing many times more than it does.
+std::shared_ptr<const Array> axes_of(std::span<const Body> bodies) {
+  const int stride = 16 * divide_up(static_cast<int>(bodies.size()), 16);
+  auto axes = std::make_shared<Array>(Layout{{stride, 3}});
+  const auto numbers = axes->as<float>();
+  std::ranges::fill(numbers, 1e18F);
+  for (int place = 0; const Body& body : bodies) {
+    const glm::vec3 position = body.position - static_cast<float>(kTimeStep / 2) * body.velocity;
+    for (int axis = 0; axis < 3; ++axis) numbers[axis * stride + place] = position[axis];
+    ++place;
+  }
+  return axes;
+}
+
+/// For each body, the sum of 1 / distance to all bodies.
+Array potentials_of(Device& device, std::span<const Body> bodies, Progress& progress) {
+  const auto count = static_cast<int>(bodies.size());
+  // A kernel of its own, since threads cannot share one's arguments.
+  const Kernel kernel = device.kernel("cl/nbody/potential.cl", "potential", physics_defines());
+  const auto axes = device.input(axes_of(bodies));
+  const Layout layout{{count}};
+  const cl::Buffer sums = device.allocate(layout.bytes());
+  std::vector<Launch> launches;
+  for (int first = 0; first < count; first += kLargestBatch) {
+    const int end = std::min(first + kLargestBatch, count);
+    launches.push_back({.kernel = kernel,
+                        .arguments = {axes->buffer, sums, first, end, count, axes->host->size().x},
+                        .items = layout.size,
+                        .group = Extent{std::min(128, kernel.largest_group)},
+                        .weight = static_cast<double>(end - first)});
+  }
+  run_launches(device, launches, progress);
+  return device.download(sums, layout);
+}
+
+}  // namespace
+
+double total_energy(Device& device, const Array& state, Progress& progress) {
+  const auto bodies = state.as<Body>();
+  const Array potentials = potentials_of(device, bodies, progress);
+  const double mass = 1 / static_cast<double>(bodies.size());
+  double energy = 0;
+  for (std::size_t body = 0; body < bodies.size(); ++body) {
+    const glm::dvec3 velocity(bodies[body].velocity);
+    const double from_others = potentials.number(body) - 1 / kSoftening;
+    energy += mass / 2 * (glm::dot(velocity, velocity) - mass * from_others);
+  }
+  return energy;
+}
+
+}  // namespace clscope::nbody

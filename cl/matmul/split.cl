@@ -36,15 +36,15 @@ kernel __attribute__((reqd_work_group_size(BLOCK, BLOCK, 1))) void survey(
   const int place = of_b ? get_local_id(0) : get_local_id(1);
   const int part = of_b ? get_local_id(1) : get_local_id(0);
   const int line = get_global_id(0) / BLOCK * BLOCK + place;
-  global const float* start = of_b ? b + min(line, n - 1) : a + min(line, n - 1) * n;
-  const int stride = of_b ? n : 1;
 
   int largest = 0;
   int sum = 0;
-  _Pragma("unroll 16") for (int k = part; k < n; k += BLOCK) {
-    const int biased = as_uint(start[k * stride]) >> 23 & 0xFF;
-    largest = max(largest, biased);
-    sum += biased;
+  for (int first = part; first < n; first += BLOCK * BLOCK) {
+    UNROLL for (int i = 0; i < BLOCK; ++i) {
+      const int biased = as_uint(entry(of_b ? b : a, of_b, n, line, first + i * BLOCK)) >> 23 & 0xFF;
+      largest = max(largest, biased);
+      sum += biased;
+    }
   }
   parts[place][part] = (int2)(largest, sum);
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -13,7 +13,7 @@
 namespace clscope::matmul {
 namespace {
 
-constexpr int kDrops = 5;
+constexpr int kDrops = 3;
 constexpr double kNoise = 1.0 / 8;
 /// This many values of k are made together: a cache line of the left factor.
 constexpr int kWavesAtOnce = 16;
@@ -34,7 +34,7 @@ std::array<Drop, kDrops> place_drops(int n, std::uint32_t seed) {
     const double radius = 0.42 * std::sqrt((number + 0.3 + 0.4 * share()) / kDrops);
     const double angle = 2 * std::numbers::pi * (turn + number++ * std::numbers::phi);
     drop = {0.5 + radius * std::cos(angle), 0.5 + radius * std::sin(angle),
-            std::min(110.0, 0.3 * n) * (0.6 + 0.4 * share())};
+            std::min(150.0, 0.5 * n) * (0.6 + 0.4 * share())};
   }
   return drops;
 }

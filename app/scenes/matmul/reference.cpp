@@ -100,7 +100,7 @@ Array product_guide(const Array& a, const Array& b) {
   for (const Expected& entry : exact) squares += entry.value * entry.value;
   const double typical = std::sqrt(squares) / side;
   const auto cell_of = [&](int line) { return std::ranges::lower_bound(lines, line) - lines.begin(); };
-  return heat_guide(-2.5 * typical, 2.5 * typical, size, [&](Index place) {
+  return heat_guide(-3 * typical, 3 * typical, size, [&](Index place) {
     return ExactValue{exact[cell_of(place.y) * side + cell_of(place.x)].value, typical};
   });
 }

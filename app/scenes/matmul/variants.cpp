@@ -161,10 +161,11 @@ class Builder {
     const Kernel multiply = device_.kernel(file, "multiply", with_tile(own, tile, band));
     // Where a tile is one work-item, a band's column of them is a group.
     const Extent group = items_per_tile > 1 ? Extent{items_per_tile} : group_within(multiply, {band});
+    const Extent pack_group = group_within(pack, device_.info().is_cpu ? Extent{32, 8} : Extent{8, 32});
     const Extent fours{most_lines(tile) / 4, depth, 2};
     return [=, n = n_](const auto& a, const auto& b, const auto& product) {
       return std::vector<Launch>{
-          {pack, {a, b, panels.a, panels.b, n, depth}, fours, group_within(pack, {8, 32})},
+          {pack, {a, b, panels.a, panels.b, n, depth}, fours, pack_group},
           {multiply,
            {panels.a, panels.b, product, n, depth},
            banded_items(n, tile, items_per_tile, band),

@@ -164,13 +164,12 @@ class Builder {
     const Extent pack_group = group_within(pack, device_.info().is_cpu ? Extent{32, 8} : Extent{8, 32});
     const Extent fours{most_lines(tile) / 4, depth, 2};
     return [=, n = n_](const auto& a, const auto& b, const auto& product) {
-      return std::vector<Launch>{
-          {pack, {a, b, panels.a, panels.b, n, depth}, fours, pack_group},
-          {multiply,
-           {panels.a, panels.b, product, n, depth},
-           banded_items(n, tile, items_per_tile, band),
-           group,
-           static_cast<double>(n)}};
+      return std::vector<Launch>{{pack, {a, b, panels.a, panels.b, n, depth}, fours, pack_group},
+                                 {multiply,
+                                  {panels.a, panels.b, product, n, depth},
+                                  banded_items(n, tile, items_per_tile, band),
+                                  group,
+                                  static_cast<double>(n)}};
     };
   }
 

@@ -25,7 +25,7 @@ struct Suite {
   std::vector<Case> cases;
   Benchmark timing;
   /// Gets each case's pipeline with the checked frame still shown.
-  std::function<void(const Pipeline&)> after_checks;
+  std::function<void(Pipeline&)> after_checks;
   std::string recording;  ///< The folder that gets the pictures and numbers, if any.
 };
 

@@ -71,6 +71,7 @@ void examine_opengl(const Options& options, const Tell& tell) {
 
 void run_a_kernel(const Options& options) {
   Device device(choose_device(list_devices(), options.rig.device, {}));
+  device.compile_afresh();
   const Layout layout{{1024}};
   const cl::Buffer from = device.allocate(layout.bytes());
   const cl::Buffer to = device.allocate(layout.bytes());

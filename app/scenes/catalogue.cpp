@@ -5,6 +5,7 @@
 #include "scenes/alu/alu.hpp"
 #include "scenes/deformer/deformer.hpp"
 #include "scenes/matmul/matmul.hpp"
+#include "scenes/nbody/nbody.hpp"
 #include "scenes/nlm/nlm.hpp"
 #include "scenes/vecadd/vecadd.hpp"
 #include "scenes/volume/volume.hpp"
@@ -13,7 +14,8 @@ namespace clscope {
 
 const std::vector<const Scene*>& all_scenes() {
   static const std::vector<const Scene*> scenes{
-      &deformer::scene(), &nlm::scene(), &volume::scene(), &matmul::scene(), &vecadd::scene(), &alu::scene(),
+      &deformer::scene(), &nlm::scene(),    &volume::scene(), &nbody::scene(),
+      &matmul::scene(),   &vecadd::scene(), &alu::scene(),
   };
   return scenes;
 }

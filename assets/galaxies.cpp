@@ -48,7 +48,7 @@ constexpr double kSeparation = 4;
 constexpr double kBearing = 2.1;  ///< Of the second galaxy from the first, in radians.
 constexpr double kClosestApproach = 1.9;
 constexpr double kEccentricity = 0.55;
-constexpr std::array kTilts{0.15, -0.45};  ///< Of the discs against the orbit, in radians.
+constexpr std::array kTilts{0.15, -0.35};  ///< Of the discs against the orbit, in radians.
 
 /// The standard library's distributions differ between its makers, so these are written out.
 class Dice {

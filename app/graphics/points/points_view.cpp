@@ -159,8 +159,10 @@ Layers layers_for(int bodies, const Settings& look, Extent canvas) {
   const double light = std::exp2(look[kExposure]) * std::pow(zoom, 1.5);
   // The glow is just wide enough to join neighbouring stars, and so gets finer as there are more.
   const int glowing = std::min(bodies, 250'000);
-  const double spacing = std::cbrt(16'000.0 / std::max(glowing, 1000)) * std::sqrt(zoom);
-  return {make_layer(canvas, bodies, 0.0028, 12, 0.11 * light, -0.5),
+  const double spacing = std::cbrt(16'000.0 / std::max(glowing, 6000)) * std::sqrt(zoom);
+  // The more stars, the more of the light goes to the first, or all would melt into a smooth mist.
+  const double falloff = -std::clamp(0.5 + 0.09 * std::log(bodies / 16'000.0), 0.5, 0.95);
+  return {make_layer(canvas, bodies, 0.0028, 12, 0.11 * light, falloff),
           make_layer(canvas, glowing, 0.034 * spacing, 4, 0.13 * light, 0),
           make_layer(canvas, std::min(bodies, 4000), 0.16 * std::sqrt(zoom), 6, 0.07 * light, 0)};
 }

@@ -24,7 +24,7 @@ struct Layer {
   double falloff = 0;
 };
 
-constexpr double kBrightest = 24;
+constexpr double kBrightest = 40;
 
 /// The stars, their glow, and the haze around that.
 using Layers = std::array<Layer, 3>;

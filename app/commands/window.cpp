@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "commands/cases.hpp"
 #include "commands/commands.hpp"
 #include "commands/window_bench.hpp"
+#include "core/text.hpp"
+#include "engine/job_record.hpp"
 #include "media/live_source.hpp"
 #include "scenes/catalogue.hpp"
 
@@ -27,9 +30,107 @@ std::vector<Job> jobs_for(const Selection& selection, const Scene& opening, bool
   return jobs;
 }
 
+bool was_given(const Options& options, const std::string& option) {
+  return std::ranges::any_of(options.arguments, [&](const std::string& argument) {
+    return argument == option || argument.starts_with(option + '=');
+  });
+}
+
+/// The preset fills in what the command line leaves open.
+Options with_preset(Options options) {
+  if (options.preset.empty()) return options;
+  std::error_code absent;
+  const bool is_here = std::filesystem::is_regular_file(options.preset, absent);
+  const auto [job, race] =
+      load_preset(is_here ? std::filesystem::path(options.preset) : preset_path(options.preset));
+  Selection& selection = options.selection;
+  if (!selection.scenes.empty() && &find_scene(selection.scenes.front()) != job.scene)
+    throw UsageError("the preset '{}' is of {}, not {}", options.preset, job.scene->name,
+                     selection.scenes.front());
+  selection.scenes = {std::string(job.scene->name)};
+  for (const Settings* settings : {&job.settings, &job.look}) {
+    for (const Settings::Entry& entry : settings->entries())
+      selection.assignments.insert(selection.assignments.begin(),
+                                   fmt::format("{}={}", entry.name(), entry.text()));
+  }
+  if (!was_given(options, "--variant")) selection.variant = job.variant;
+  if (!was_given(options, "--seed")) selection.seed = job.seed;
+  if (selection.input.empty() && selection.raw.empty()) selection.raw = job.raw;
+  if (selection.input.empty()) selection.input = job.input;
+  if (options.race.empty()) options.race = race;
+  return options;
+}
+
+WindowState opening_state(const Options& options, bool remembers) {
+  WindowState state = remembers ? recall_window_state() : WindowState();
+  if (!remembers || was_given(options, "--size")) {
+    state.size = options.size;
+    state.maximised = state.full_screen = false;
+  }
+  const auto take = [&](const char* flag, bool given, bool& setting) {
+    if (was_given(options, flag)) setting = given;
+  };
+  take("--fullscreen", options.full_screen, state.full_screen);
+  take("--large-text", options.large_text, state.large_text);
+  take("--no-panel", options.hides_panel, state.hides_panel);
+  return state;
+}
+
+std::string command_line_of(const Session& session, const Options& options) {
+  const auto [job, race] = session.preset();
+  std::vector<std::string> words = arguments_for(job);
+  const auto add = [&](bool is_needed, std::initializer_list<std::string> more) {
+    if (is_needed) words.insert(words.end(), more);
+  };
+  // On a CPU device, a default has to be asked for where the window would start smaller.
+  Settings lighter = Job(*job.scene).settings;
+  lighter.apply(job.scene->lighter_on_cpu);
+  for (auto started = lighter.entries().begin(); const Settings::Entry& entry : job.settings.entries()) {
+    add(*started++ != entry && entry.value == default_of(entry.parameter),
+        {"--set", fmt::format("{}={}", entry.name(), entry.text())});
+  }
+  add(!race.empty(), {"--race", race});
+
+  RigChoice rig = options.rig;
+  rig.kernel_dir = session.edits.kernel_dir();
+  const Pipeline* current = session.player.current();
+  if (current != nullptr && &current->route() != session.rig.routes().front())
+    rig.interop = current->route().name;
+  const std::vector<std::string> drivers = driver_arguments(rig, options.fault);
+  words.insert(words.end(), drivers.begin() + (rig.interop == kAuto ? 2 : 0), drivers.end());
+
+  const WindowState& window = session.window;
+  add(window.size != WindowState().size, {"--size", to_string(window.size, 2)});
+  add(session.is_comparing(), {"--baseline", options.baseline});
+  add(session.verifier.is_on(), {"--verify"});
+  add(!session.vsync, {"--no-vsync"});
+  add(window.full_screen, {"--fullscreen"});
+  add(window.large_text, {"--large-text"});
+  add(window.hides_panel, {"--no-panel"});
+  add(session.tour.has_value(), {"--tour"});
+  std::ranges::transform(words, words.begin(), shell_quoted);
+  return "clscope " + join(words, " ");
+}
+
+/// Makes the session ready for a speaker, as opposed to a stress run.
+void set_stage(Session& session, const Options& options, const std::string& race) {
+  session.measurements.bench = [&session, options](std::vector<std::string> arguments,
+                                                   const Measurements::Watch& watch) {
+    Options edited = options;
+    edited.rig.kernel_dir = session.edits.kernel_dir();
+    return bench_for_window(edited, session.rig)(std::move(arguments), watch);
+  };
+  session.command_line = [&session, options] { return command_line_of(session, options); };
+  if (options.verify) session.verifier.demand_a_check();
+  session.race.choose(session.job().scene, race);
+  session.tour_pace = options.tour_pace.value_or(kTourPace);
+  if (options.tour || options.tour_pace) session.toggle_tour();
+  if (session.edits.can_restore()) session.notice = "The Code tab has unsaved edits from an earlier run";
+}
+
 }  // namespace
 
-ExitStatus window_command(const Options& options) { return show_window(options, {}); }
+ExitStatus window_command(const Options& options) { return show_window(with_preset(options), {}); }
 
 ExitStatus show_window(const Options& options, std::function<Report()> stress_run) {
   if (options.duration) request_stop_after(*options.duration);
@@ -42,6 +143,9 @@ ExitStatus show_window(const Options& options, std::function<Report()> stress_ru
   const Scene& opening = baseline && selection.scenes.empty() ? *baseline->entries().front().job.scene
                                                               : find_scene(shown_scene(options.selection));
   jobs_for(selection, opening, false);
+  const std::string race = options.race.empty() ? "" : variant_named(opening, options.race);
+  const bool remembers = !stress_run;
+  const WindowState state = opening_state(options, remembers);
   // A camera may yet be plugged in, so its troubles are for the panel.
   const std::string& input = options.selection.input;
   const std::string& raw = options.selection.raw;
@@ -51,7 +155,7 @@ ExitStatus show_window(const Options& options, std::function<Report()> stress_ru
   RigChoice choice = options.rig;
   choice.every_route = true;
   const Rig rig(choice, [&] {
-    auto context = std::make_unique<WindowContext>(options.size, true);
+    auto context = std::make_unique<WindowContext>(state.size, true);
     window = context->window();
     return context;
   });
@@ -62,18 +166,18 @@ ExitStatus show_window(const Options& options, std::function<Report()> stress_ru
       jobs_for(is_moving ? selection : options.selection, opening, rig.device().info().is_cpu);
   for (Job& job : jobs) job.data = options.selection.has_input_for(*job.scene) ? data : nullptr;
   const std::size_t first = std::ranges::find(jobs, &opening, &Job::scene) - jobs.begin();
-  Session session(rig, std::move(jobs), first, options.fault, std::move(baseline));
-  if (!stress_run) session.measurements.bench = bench_for_window(options, rig);
+  Session session(rig, std::move(jobs), first, options.fault, std::move(baseline), options.rig.kernel_dir);
+  session.window = state;
   session.verifier.switch_to(options.verify);
   if (is_moving) session.live.choose(input);
   if (stress_run) session.verifier.keep_quiet();
-  if (options.verify && !stress_run) session.verifier.demand_a_check();
+  if (!stress_run) set_stage(session, options, race);
   session.vsync = options.vsync;
   run_window(window, session, options.frames, std::move(stress_run));
-  if (session.measurements.ever_failed()) return ExitStatus::kWrong;
-  if (session.verifier.status() == ExitStatus::kNothingRan)
+  if (remembers) remember_window_state(state, session.window);
+  if (session.status() == ExitStatus::kNothingRan)
     fmt::print(stderr, "clscope: the window closed before any frame was checked\n");
-  return session.verifier.status();
+  return session.status();
 }
 
 }  // namespace clscope

@@ -11,6 +11,17 @@ namespace {
 
 Events& events_of(GLFWwindow* window) { return *static_cast<Events*>(glfwGetWindowUserPointer(window)); }
 
+bool is_keyboard_taken() {
+  return ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+}
+
+bool is_shortcut(int code, int modifiers) {
+  if ((modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0) return false;
+  // On a French keyboard, '?' is Shift with the key that GLFW calls M.
+  if ((modifiers & GLFW_MOD_SHIFT) != 0 && code >= GLFW_KEY_A && code <= GLFW_KEY_Z) return false;
+  return !is_keyboard_taken() || code == kControl + GLFW_KEY_S || code == GLFW_KEY_F11;
+}
+
 }  // namespace
 
 Events::Events(GLFWwindow* window) : window_(window) {
@@ -18,15 +29,15 @@ Events::Events(GLFWwindow* window) : window_(window) {
   glfwSetWindowUserPointer(window, this);
   glfwSetKeyCallback(window, [](GLFWwindow* source, int key, int scancode, int action, int modifiers) {
     Events& events = events_of(source);
-    const bool is_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-    if (action == GLFW_PRESS && !is_taken && (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT)) == 0) {
-      events.shortcuts_.push_back(key);
-    }
+    const int code = key + ((modifiers & GLFW_MOD_CONTROL) != 0 ? kControl : 0);
+    if (action == GLFW_PRESS && is_shortcut(code, modifiers)) events.shortcuts_.push_back(code);
     events.take({key, scancode, action, modifiers});
   });
   glfwSetCharCallback(window, [](GLFWwindow* source, unsigned character) {
+    if (character == '?' && !is_keyboard_taken()) events_of(source).shortcuts_.push_back('?');
     events_of(source).take({.character = character});
   });
+  glfwSetWindowRefreshCallback(window, [](GLFWwindow* source) { events_of(source).is_damaged_ = true; });
   glfwSetDropCallback(window, [](GLFWwindow* source, int count, const char** paths) {
     if (count > 0) events_of(source).dropped_file_ = paths[0];
   });

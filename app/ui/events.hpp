@@ -2,11 +2,15 @@
 
 #include <deque>
 #include <string>
+#include <utility>
 #include <vector>
 
 struct GLFWwindow;
 
 namespace clscope {
+
+/// Added to the GLFW code of a key that is pressed with Ctrl.
+constexpr int kControl = 1 << 16;
 
 /// Collects the window's keys and dropped files. It takes over from the callbacks of Dear ImGui.
 ///
@@ -23,10 +27,13 @@ class Events {
   void feed_imgui();
   [[nodiscard]] bool has_backlog() const;
 
-  /// The GLFW keys pressed outside text fields and open lists since the last call.
+  /// The GLFW keys pressed since the last call, and '?', apart from those that a text field or an open list
+  /// takes.
   std::vector<int> take_shortcuts();
   /// The file dropped since the last call, or nothing.
   std::string take_dropped_file();
+  /// Whether the window system has lost some of the picture since the last call.
+  bool take_damage() { return std::exchange(is_damaged_, false); }
 
  private:
   struct Keystroke {
@@ -44,6 +51,7 @@ class Events {
   std::deque<Keystroke> backlog_;
   std::vector<int> shortcuts_;
   std::string dropped_file_;
+  bool is_damaged_ = false;
 };
 
 }  // namespace clscope

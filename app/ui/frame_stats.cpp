@@ -24,10 +24,7 @@ void figure(const char* name, double ms, float x, const char* help) {
   text(name, colour::kMuted, Font::kSmall);
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
   push_font(Font::kBold);
-  const std::string value = ms >= 1000 ? format_ms(ms / 1000) + " s"
-                            : ms < 1   ? fmt::format("{:.3f} ms", ms)
-                                       : format_ms(ms) + " ms";
-  ImGui::TextUnformatted(value.c_str());
+  ImGui::TextUnformatted(format_time(ms).c_str());
   ImGui::PopFont();
   ImGui::EndGroup();
   tooltip(help);
@@ -55,13 +52,25 @@ void FrameStats::add(const FrameTimes& times) {
   since_refresh_ = {};
 }
 
+std::string FrameStats::describe_rate(bool paused) const {
+  if (paused || history_.empty()) return paused ? "Paused" : "-";
+  const double rate = steady_.frame > 0 ? 1000 / steady_.frame : 0;
+  return fmt::format("{:.{}f} FPS", rate, rate < 1 ? 2 : rate < 100 ? 1 : 0);
+}
+
+void FrameStats::draw_brief(ImVec2 corner, bool paused) const {
+  if (history_.empty()) return;
+  push_font(Font::kBold);
+  caption(fmt::format("{}  ·  kernel {}", describe_rate(paused), format_time(steady_.kernel)), corner,
+          {0, 1});
+  ImGui::PopFont();
+}
+
 void FrameStats::draw(double bytes, bool paused) const {
   const float left = ImGui::GetCursorPosX();
   const float width = ImGui::GetContentRegionAvail().x;
   ImGui::BeginGroup();
-  const double rate = steady_.frame > 0 ? 1000 / steady_.frame : 0;
-  const std::string fps = fmt::format("{:.{}f} FPS", rate, rate < 1 ? 2 : rate < 100 ? 1 : 0);
-  text(paused ? "Paused" : history_.empty() ? "-" : fps, colour::kText, Font::kLarge);
+  text(describe_rate(paused), colour::kText, Font::kLarge);
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
   const double gigabytes = steady_.kernel > 0 ? bytes / steady_.kernel * 1e-6 : 0;
   text(fmt::format("{} ms, {} GB/s", format_ms(steady_.frame), format_ms(gigabytes)), colour::kMuted,

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "core/clock.hpp"
+
+struct ImVec2;
 
 namespace clscope {
 
@@ -22,8 +25,12 @@ class FrameStats {
   [[nodiscard]] const FrameTimes& steady() const { return steady_; }
   /// `bytes` is what a step reads and writes.
   void draw(double bytes, bool paused) const;
+  /// Only the rate and the kernel time, on a pill whose bottom left is at `corner`.
+  void draw_brief(ImVec2 corner, bool paused) const;
 
  private:
+  [[nodiscard]] std::string describe_rate(bool paused) const;
+
   std::vector<float> history_;
   std::vector<FrameTimes> recent_;
   bool has_only_first_ = false;

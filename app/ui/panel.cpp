@@ -48,15 +48,15 @@ void draw_scene_tabs(Session& session) {
 
 void draw_tab_bar(Session& session) {
   ImGui::Spacing();
-  const float width = share_of_line(3);
-  for (const auto& [tab, title] :
-       {std::pair{Tab::kScene, "Scene"}, std::pair{Tab::kSpeed, "Speed"}, std::pair{Tab::kCode, "Code"}}) {
-    const bool is_on = session.tab == tab;
+  const float width = share_of_line(kTabTitles.size());
+  for (const Tab tab : {Tab::kScene, Tab::kSpeed, Tab::kCode, Tab::kPresent}) {
+    const std::string title(kTabTitles.at(static_cast<std::size_t>(tab)));
+    const bool is_on = session.window.tab == tab;
     if (tab != Tab::kScene) ImGui::SameLine();
     ImGui::PushStyleColor(ImGuiCol_Button, 0);
     ImGui::PushStyleColor(ImGuiCol_Text, is_on ? colour::kText : colour::kMuted);
     push_font(Font::kBold);
-    if (toggle(title, false, width)) session.tab = tab;
+    if (toggle(title.c_str(), false, width)) session.window.tab = tab;
     ImGui::PopFont();
     ImGui::PopStyleColor(2);
     const ImVec2 end = ImGui::GetItemRectMax();
@@ -131,6 +131,8 @@ void draw_messages(Session& session) {
       current != nullptr && !current->prepared().warning.empty()) {
     text(current->prepared().warning, colour::kWarning, Font::kSmall);
   }
+  if (const std::string warning = session.edits.warning(); !warning.empty())
+    text(warning, colour::kWarning, Font::kSmall);
   if (!session.notice.empty()) text(session.notice, colour::kAccent, Font::kSmall);
 }
 
@@ -275,13 +277,18 @@ void draw_scene_tab(Session& session) {
 float panel_width() { return std::floor(std::min(21.5F * em(), ImGui::GetIO().DisplaySize.x * 0.6F)); }
 
 void begin_panel() {
-  ImGui::SetNextWindowPos({0, 0});
-  ImGui::SetNextWindowSize({panel_width(), ImGui::GetIO().DisplaySize.y});
-  ImGui::Begin("panel", nullptr,
-               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+  begin_fixed_window("panel", {0, 0}, {panel_width(), ImGui::GetIO().DisplaySize.y}, colour::kPanel);
 }
 
-void draw_panel(Session& session, InspectPanel& code) {
+float Panel::draw(Session& session) {
+  const bool is_shown = !session.window.hides_panel;
+  const float left = is_shown ? panel_width() : 0;
+  const float right = session.window.tab == Tab::kCode ? code_.draw_sheet(session, left) : left;
+  if (is_shown) draw_controls(session);
+  return right;
+}
+
+void Panel::draw_controls(Session& session) {
   begin_panel();
   // Messages go at the foot, so that no control moves when one comes.
   const ImGuiID foot_height = ImGui::GetID("foot");
@@ -292,9 +299,10 @@ void draw_panel(Session& session, InspectPanel& code) {
   draw_transport(session);
   draw_tab_bar(session);
   if (!session.is_comparing()) draw_variant(session);
-  if (session.tab == Tab::kScene) draw_scene_tab(session);
-  if (session.tab == Tab::kSpeed) draw_speed_tab(session);
-  if (session.tab == Tab::kCode) code.draw(session);
+  if (session.window.tab == Tab::kScene) draw_scene_tab(session);
+  if (session.window.tab == Tab::kSpeed) draw_speed_tab(session);
+  if (session.window.tab == Tab::kCode) code_.draw_tab(session);
+  if (session.window.tab == Tab::kPresent) present_.draw(session);
   ImGui::EndChild();
 
   const float foot = ImGui::GetCursorPosY();

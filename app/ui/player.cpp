@@ -46,9 +46,19 @@ void Player::step() {
   playhead_ = static_cast<double>(current_->shown_frame());
 }
 
+void Player::step_to(std::int64_t frame) {
+  step();
+  playhead_ = static_cast<double>(frame - 1);
+}
+
+void Player::cancel() {
+  progress_->cancelled = true;
+  steps_ = 0;
+  if (!computing_.valid() && current_) current_->discard();
+}
+
 std::optional<std::pair<float, Seconds>> Player::slow_frame() const {
-  if ((!computing_.valid() && !is_shading()) || since_batch_began_.elapsed() < kSlowFrame)
-    return std::nullopt;
+  if (!is_computing() || since_batch_began_.elapsed() < kSlowFrame) return std::nullopt;
   return std::pair(
       is_shading() ? static_cast<float>(current_->shaded_fraction()) : progress_->fraction.load(),
       since_batch_began_.elapsed());

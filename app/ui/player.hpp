@@ -41,6 +41,10 @@ class Player {
   void hold_at(std::int64_t frame);
   /// Pauses, and advances by one frame.
   void step();
+  /// Pauses, and goes to this frame. A simulation advances by one instead.
+  void step_to(std::int64_t frame);
+  /// Gives up the frame under way.
+  void cancel();
 
   /// Moves the work on, waiting no longer than a panel can stand still. With `wants_outputs`, the next batch
   /// is read back, also if that means computing a paused frame again.
@@ -53,9 +57,9 @@ class Player {
     return requested_ || preparing_.valid() || prepared_ || candidate_;
   }
   [[nodiscard]] Seconds changing_for() const { return since_request_.elapsed(); }
-  [[nodiscard]] bool is_busy() const {
-    return is_changing() || computing_.valid() || is_shading() || wants_frame();
-  }
+  /// Whether it has work on the device.
+  [[nodiscard]] bool is_computing() const { return computing_.valid() || is_shading(); }
+  [[nodiscard]] bool is_busy() const { return is_changing() || is_computing() || wants_frame(); }
   /// How far a frame that is taking long has come, and how long it has taken.
   [[nodiscard]] std::optional<std::pair<float, Seconds>> slow_frame() const;
 

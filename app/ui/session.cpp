@@ -6,11 +6,13 @@
 namespace clscope {
 
 Session::Session(const Rig& on, std::vector<Job> jobs, std::size_t first, Fault fault,
-                 std::unique_ptr<Baseline> recorded)
+                 std::unique_ptr<Baseline> recorded, const std::string& kernel_dir)
     : rig(on),
+      edits(on.sources(), kernel_dir),
       player(on, fault),
       verifier(on.sources()),
       baseline(std::move(recorded)),
+      race(on, fault),
       jobs_(std::move(jobs)),
       last_good_(jobs_),
       selected_(first),
@@ -22,17 +24,20 @@ Session::Session(const Rig& on, std::vector<Job> jobs, std::size_t first, Fault 
 bool Session::update(Extent canvas) {
   is_stale_ |= verifier.update();
   measurements.update(player);
-  update_readings();
-  if (job().scene->takes == InputKind::kPicture && !is_comparing()) {
-    live.follow(jobs_[selected_], player);
-  } else {
+  attempt([&] { readings.update(); });
+  if (edits.update()) try_edits();
+  if (tour) tour->update(*this);
+  if (job().scene->takes != InputKind::kPicture || is_comparing()) {
     live.close();
+  } else if (!race.holds_device()) {
+    live.follow(jobs_[selected_], player);
   }
-  Player::News news = player.update(verifier.is_due(player.paused()) || wants_readings());
+  Player::News news;
+  if (race.yield_to(player)) news = player.update(verifier.is_due(player.paused()) || wants_readings());
   if (news.accepted) accept(*std::move(news.accepted));
   if (news.rejected) reject(*news.rejected);
   if (!news.outputs.empty()) {
-    take_outputs(std::move(news.outputs), canvas);
+    attempt([&] { take_outputs(std::move(news.outputs), canvas); });
   } else if (news.frame && player.paused()) {
     verifier.forget();
     readings.outdate();
@@ -44,17 +49,31 @@ bool Session::update(Extent canvas) {
   if (news.frame) route_ms[shown_route_] = stats.steady().interop;
   is_stale_ |= news.frame;
   if (news.frame && (std::exchange(awaits_first_frame_, false) || !jobs_[shown_].scene->is_still)) ++edition_;
+  update_race(news.frame, canvas);
   return news.frame;
 }
 
+bool Session::is_busy() const {
+  return player.is_busy() || verifier.is_due(player.paused()) || race.is_busy();
+}
+
+ExitStatus Session::status() const {
+  return measurements.ever_failed() || race.verifier.status() == ExitStatus::kWrong ? ExitStatus::kWrong
+                                                                                    : verifier.status();
+}
+
 bool Session::wants_readings() const {
+  // They would always fall into the rival's turn.
+  if (race.is_on()) return false;
   // A paused frame that fails would be computed again and again.
   return readings.is_due(player.current(), player.paused()) && (!player.paused() || error.empty());
 }
 
-void Session::update_readings() {
+void Session::attempt(const std::function<void()>& work) {
   try {
-    readings.update();
+    work();
+  } catch (const Interrupted&) {
+    return;
   } catch (...) {
     error = current_failure().message;
   }
@@ -69,11 +88,14 @@ void Session::take_outputs(std::vector<Array> outputs, Extent canvas) {
 void Session::accept(Job job) {
   const Job& before = last_good_[shown_];
   const bool is_same_work = job.scene == before.scene && job.settings == before.settings &&
-                            job.variant == before.variant && job.input == before.input;
+                            job.variant == before.variant && job.input == before.input &&
+                            !edits.is_on_trial();
+  if (edits.is_on_trial() && !player.is_changing()) edits.confirm();
   const Route* route = &player.current()->route();
   if (!is_same_work) route_ms.clear();
   // Live input has the same job prepared again and again, which is no reason to start the figures afresh.
-  if (std::exchange(shown_route_, route) != route || !is_same_work || live.name().empty()) {
+  const bool goes_on = std::exchange(shown_route_, route) == route && is_same_work && !live.name().empty();
+  if (!goes_on) {
     stats = {};
     verifier.forget();
     readings.forget();
@@ -83,39 +105,57 @@ void Session::accept(Job job) {
   // Keeps a file's data, so that it is not read again for each change of a parameter.
   job.data = player.current()->job().data;
   if (!player.is_changing()) jobs_[shown_].data = job.data;
+  race.follow(job, *route, goes_on);
   last_good_[shown_] = std::move(job);
 }
 
 void Session::reject(const Player::Rejection& rejection) {
   const Failure& failure = rejection.failure;
-  if (player.current() == nullptr && !player.is_changing()) throw Error(failure.status, failure.message);
+  if (!player.is_changing()) {
+    const std::size_t place = place_of(rejection.scene);
+    last_good_[place].look = jobs_[place].look;
+    jobs_[place] = last_good_[place];
+    if (tour && tour->skip(*this, failure)) return;
+    if (player.current() == nullptr) throw Error(failure.status, failure.message);
+    leave_baseline();
+    selected_ = shown_;
+    player.use_route(player.current()->route());
+    race.follow(shown_job(), player.current()->route(), true);
+  }
+  fmt::print(stderr, "clscope: {}\n", failure.message);
+  if (edits.is_on_trial()) {
+    if (!player.is_changing()) edits.refuse(failure.message);
+    return;
+  }
   error = failure.message;
-  fmt::print(stderr, "clscope: {}\n", error);
   // Checking a paused frame would run the failing kernels again and again.
   if (player.paused()) verifier.switch_to(false);
-  if (player.is_changing()) return;
-  leave_baseline();
-  const std::size_t place = place_of(rejection.scene);
-  last_good_[place].look = jobs_[place].look;
-  jobs_[place] = last_good_[place];
-  selected_ = shown_;
-  player.use_route(player.current()->route());
 }
 
 std::optional<Session::Exhibit> Session::exhibit() {
   if (is_comparing() && baseline->pair()) {
     const Baseline::Pair& pair = *baseline->pair();
-    return Exhibit{
-        view_type(ViewKind::kPicture), *pair.view, {&pair.recorded, &pair.live}, baseline->look, true};
+    return Exhibit{view_type(ViewKind::kPicture),
+                   *pair.view,
+                   {&pair.recorded, &pair.live},
+                   baseline->look,
+                   nullptr,
+                   verifier};
   }
   const Pipeline* pipeline = player.current();
   if (pipeline == nullptr || pipeline->shown().empty()) return std::nullopt;
-  return Exhibit{view_type(pipeline->job().scene->view),
-                 pipeline->view(),
-                 {pipeline->shown().begin(), pipeline->shown().end()},
-                 jobs_[shown_].look,
-                 false,
-                 edition_};
+  return exhibit_of(*pipeline, verifier, edition_);
+}
+
+Session::Exhibit Session::exhibit_of(const Pipeline& pipeline, const Verifier& checker,
+                                     std::uint64_t edition) {
+  return {view_type(pipeline.job().scene->view),
+          pipeline.view(),
+          {pipeline.shown().begin(), pipeline.shown().end()},
+          jobs_[shown_].look,
+          &pipeline,
+          checker,
+          edition};
 }
 
 void Session::toggle_pause() {
@@ -135,7 +175,7 @@ void Session::toggle_verify() {
 }
 
 void Session::measure_variants() {
-  tab = Tab::kSpeed;
+  window.tab = Tab::kSpeed;
   measurements.toggle(Measurements::Kind::kVariants, job(), player);
 }
 
@@ -186,11 +226,23 @@ void Session::set_variant(std::string_view variant) {
 }
 
 void Session::open(const std::string& input) {
+  if (names_preset(input)) return load_preset(input);
   const std::string raw = input == job().input ? job().raw : "";
   if (!input.empty()) {
     const auto takes = [](const Job& one) { return one.scene->takes; };
     selected_ = std::ranges::find(jobs_, kind_of_input(input, raw), takes) - jobs_.begin();
   }
+  take_input(input, raw);
+  Job& opened = jobs_[selected_];
+  // What a look takes from the data, it takes from the new data.
+  for (const Settings::Entry& entry : opened.look.entries()) {
+    if (default_of(entry.parameter) == Value(std::string(kAuto))) opened.look.set(entry.name(), kAuto);
+  }
+  request();
+  tried_input = input;
+}
+
+void Session::take_input(const std::string& input, const std::string& raw) {
   Job& opened = jobs_[selected_];
   // Until a camera or video has a frame, the built-in picture stands in.
   const bool is_moving = is_live(input, raw);
@@ -198,12 +250,6 @@ void Session::open(const std::string& input) {
   opened.input = is_moving ? "" : input;
   opened.raw = raw;
   opened.data = nullptr;
-  // What a look takes from the data, it takes from the new data.
-  for (const Settings::Entry& entry : opened.look.entries()) {
-    if (default_of(entry.parameter) == Value(std::string(kAuto))) opened.look.set(entry.name(), kAuto);
-  }
-  request();
-  tried_input = input;
 }
 
 void Session::set_route(const Route& route) {
@@ -238,6 +284,7 @@ void Session::request() {
   leave_baseline();
   error.clear();
   tried_input.clear();
+  tried_variant_ = nullptr;
   notice.clear();
   player.request(job());
 }

@@ -5,24 +5,26 @@
 #include <vector>
 
 #include "ui/baseline.hpp"
+#include "ui/edits.hpp"
 #include "ui/frame_stats.hpp"
 #include "ui/live_input.hpp"
 #include "ui/measurements.hpp"
 #include "ui/player.hpp"
+#include "ui/preset.hpp"
+#include "ui/race.hpp"
 #include "ui/readings.hpp"
+#include "ui/tour.hpp"
 #include "ui/verifier.hpp"
+#include "ui/window_state.hpp"
 
 namespace clscope {
-
-/// Of the panel.
-enum class Tab { kScene, kSpeed, kCode };
 
 /// What the user has chosen in the window, and what is running. The panel and the keys both act through it.
 class Session {
  public:
   /// `jobs` has one for each scene, and `first` is the place of the one to open.
   Session(const Rig& on, std::vector<Job> jobs, std::size_t first, Fault fault,
-          std::unique_ptr<Baseline> recorded);
+          std::unique_ptr<Baseline> recorded, const std::string& kernel_dir);
 
   /// Moves the player on, and returns whether there is a new frame. A job that fails gives way to the last
   /// good one; if there has been none, this throws. `canvas` is the size that the scene is shown at.
@@ -33,7 +35,7 @@ class Session {
   void set(std::string_view name, std::string_view value);
   void set_variant(std::string_view variant);
   /// Gives a file or camera to the first scene that can use it, and selects that. With no name, the selected
-  /// scene goes back to its built-in input.
+  /// scene goes back to its built-in input. A preset is loaded.
   void open(const std::string& input);
   void set_route(const Route& route);
   void next_route();
@@ -49,9 +51,33 @@ class Session {
   /// Moves the view's first choice, such as lit or wireframe, on by one.
   void next_view();
 
+  void go_to(const Scene* scene, std::string_view variant);
+  /// 1 is down the scene's list, and -1 up.
+  void next_variant(int direction);
+  void toggle_tour();
+  /// Starts a tour with no timer, or moves the one that is on.
+  void move_tour(int direction);
+  /// An empty name ends the race.
+  void set_rival(const std::string& variant);
+  void toggle_race();
+  void save_edits();
+  void save_preset(const std::filesystem::path& file);
+  void load_preset(const std::filesystem::path& file);
+  void copy_command();
+  /// Whatever `work` throws becomes the error.
+  void attempt(const std::function<void()>& work);
+
   [[nodiscard]] const std::vector<Job>& jobs() const { return jobs_; }
   [[nodiscard]] std::size_t selected() const { return selected_; }
   [[nodiscard]] const Job& job() const { return jobs_[selected_]; }
+  /// The running job, as it was asked for.
+  [[nodiscard]] const Job& shown_job() const { return last_good_[shown_]; }
+  [[nodiscard]] Preset preset() const;
+  [[nodiscard]] bool is_racing() const { return race.is_on() && !is_comparing(); }
+  /// Whether update has work that should not wait.
+  [[nodiscard]] bool is_busy() const;
+  /// Of every check since the window opened.
+  [[nodiscard]] ExitStatus status() const;
   /// The look that the panel edits.
   [[nodiscard]] const Settings& look() const { return is_comparing() ? baseline->look : job().look; }
   [[nodiscard]] bool is_comparing() const { return baseline && baseline->chosen() != nullptr; }
@@ -63,15 +89,18 @@ class Session {
     View& view;
     std::vector<const Storage*> data;
     Settings& look;
-    bool is_baseline = false;
+    const Pipeline* pipeline = nullptr;  ///< Null for a recorded picture.
+    const Verifier& verifier;
     std::uint64_t edition = 0;  ///< See Canvas::edition.
   };
   /// Nothing before the first frame.
   [[nodiscard]] std::optional<Exhibit> exhibit();
-  /// Whether the exhibit has changed since the last call, other than in its look.
+  [[nodiscard]] std::optional<Exhibit> rival_exhibit();
+  /// Whether an exhibit has changed since the last call, other than in its look.
   bool take_staleness() { return std::exchange(is_stale_, false); }
 
   const Rig& rig;
+  Edits edits;
   Player player;
   LiveInput live;
   Verifier verifier;
@@ -83,7 +112,12 @@ class Session {
   std::string error;
   std::string tried_input;  ///< Kept while the error shows, so that a typing slip can be mended.
   std::string notice;
-  Tab tab = Tab::kScene;
+  Race race;
+  std::optional<Tour> tour;
+  Seconds tour_pace = kTourPace;
+  std::function<std::string()> command_line;  ///< For what is on screen.
+  WindowState window;
+  bool shows_keys = false;
   bool vsync = true;
   bool wants_screenshot = false;
 
@@ -94,7 +128,10 @@ class Session {
   void reject(const Player::Rejection& rejection);
   void leave_baseline();
   [[nodiscard]] bool wants_readings() const;
-  void update_readings();
+  void take_input(const std::string& input, const std::string& raw);
+  void try_edits();
+  void update_race(bool has_new_frame, Extent canvas);
+  Exhibit exhibit_of(const Pipeline& pipeline, const Verifier& checker, std::uint64_t edition);
   void take_outputs(std::vector<Array> outputs, Extent canvas);
 
   std::vector<Job> jobs_;
@@ -105,6 +142,7 @@ class Session {
   bool awaits_first_frame_ = false;
   std::uint64_t edition_ = 0;
   const Route* shown_route_ = nullptr;
+  const Variant* tried_variant_ = nullptr;
 };
 
 }  // namespace clscope

@@ -1,37 +1,32 @@
 #pragma once
 
-#include <optional>
-
-#include "graphics/framebuffer.hpp"
-#include "graphics/gl_timer.hpp"
-#include "ui/session.hpp"
+#include "ui/pane.hpp"
 
 namespace clscope {
 
-/// The part of the window that shows the scene: its picture, the mouse on it, and the captions over it.
-/// The picture is kept, so that the panel can be redrawn without drawing the scene again.
+/// The part of the window that shows the scene: one pane, or two in a race, and the captions around them.
 class Stage {
  public:
-  /// Handles the mouse and lays out the captions, inside a Dear ImGui frame.
-  void interact(Session& session, Extent window);
-  /// Puts the picture in the window's framebuffer, drawing it first if anything has changed.
-  void draw(Session& session);
+  /// Takes the window from `left` on, inside a Dear ImGui frame.
+  void interact(Session& session, float left);
+  /// Draws the pictures that are out of date, and returns whether there were any.
+  bool paint(Session& session);
+  /// Puts them in the window's framebuffer.
+  void present() const;
 
-  [[nodiscard]] Extent size() const { return place_.size; }
-  [[nodiscard]] double draw_ms() const { return timer_.ms(); }
-  /// Whether more calls of draw would improve the picture.
-  [[nodiscard]] bool is_refining() const { return is_refining_; }
+  /// Of a pane.
+  [[nodiscard]] Extent size() const { return main_.size(); }
+  [[nodiscard]] double draw_ms() const { return main_.draw_ms(); }
+  [[nodiscard]] bool is_refining() const { return main_.is_refining() || rival_.is_refining(); }
 
  private:
-  void handle_mouse(const Session::Exhibit& exhibit);
+  void draw_messages(const Session& session);
 
-  Box place_{{}, {256, 256}};  ///< In the window's pixels.
-  std::optional<Framebuffer> picture_;
-  int samples_ = 0;
-  Settings drawn_look_;
-  GlTimer timer_;
-  bool holds_wipe_ = false;
-  bool is_refining_ = false;
+  Pane main_;
+  Pane rival_;
+  std::string notice_;
+  Stopwatch since_notice_;
+  Stopwatch since_panel_;
 };
 
 }  // namespace clscope

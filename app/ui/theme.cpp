@@ -2,14 +2,18 @@
 
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "core/embedded.hpp"
+#include "report/table.hpp"
 #include "ui/toolkit.hpp"
 
 namespace clscope {
 namespace {
+
+constexpr float kLargeText = 1.5F;
 
 void load_fonts(float scale, float units_per_pixel) {
   // Latin, Greek and Cyrillic, for file names, and some punctuation and arrows.
@@ -17,10 +21,13 @@ void load_fonts(float scale, float units_per_pixel) {
                                                   0x2027, 0x2190, 0x2193, 0};
   const std::string_view regular = embedded_files().at("fonts/regular");
   const std::string_view bold = embedded_files().at("fonts/bold");
-  const std::array<toolkit::Face, 4> faces{{{regular, 16, kRanges.data()},
+  const std::array<toolkit::Face, 7> faces{{{regular, 16, kRanges.data()},
                                             {regular, 14, kRanges.data()},
                                             {bold, 16, kRanges.data()},
-                                            {bold, 32, nullptr}}};
+                                            {bold, 32, nullptr},
+                                            {regular, 20, kRanges.data()},
+                                            {bold, 24, kRanges.data()},
+                                            {embedded_files().at("fonts/code"), 14, kRanges.data()}}};
   toolkit::set_fonts(faces, scale, units_per_pixel);
 }
 
@@ -71,9 +78,10 @@ Theme::~Theme() {
   ImGui::DestroyContext();
 }
 
-void Theme::update(GLFWwindow* window) {
+void Theme::update(GLFWwindow* window, bool large_text) {
   float scale = 1;
   glfwGetWindowContentScale(window, &scale, nullptr);
+  if (large_text) scale *= kLargeText;
   if (scale != scale_) {
     scale_ = scale;
     // X11 counts a window in pixels, and Wayland in larger units. Glyphs are always made for the pixels.
@@ -86,6 +94,39 @@ void Theme::update(GLFWwindow* window) {
     load_fonts(scale, units_per_pixel);
   }
   ImGui_ImplOpenGL3_NewFrame();
+}
+
+void begin_fixed_window(const char* name, ImVec2 corner, ImVec2 size, ImU32 in) {
+  ImGui::SetNextWindowPos(corner);
+  ImGui::SetNextWindowSize(size);
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, in);
+  ImGui::Begin(name, nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleColor();
+}
+
+ImVec2 point_at(double x, double y) {
+  const ImVec2 corner = ImGui::GetWindowPos();
+  const ImVec2 size = ImGui::GetWindowSize();
+  return {corner.x + static_cast<float>(x) * size.x, corner.y + static_cast<float>(y) * size.y};
+}
+
+void caption(const std::string& words, ImVec2 at, ImVec2 anchor, ImU32 in) {
+  const float room = std::max(ImGui::GetWindowWidth() - 2.5F * em(), 4 * em());
+  const ImVec2 text_size = ImGui::CalcTextSize(words.c_str(), nullptr, false, room);
+  const ImVec2 size{text_size.x + 1.4F * em(), text_size.y + 0.6F * em()};
+  const ImVec2 corner{std::floor(at.x - anchor.x * size.x), std::floor(at.y - anchor.y * size.y)};
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, colour::kOverlay, 0.8F * em());
+  list.AddText(nullptr, 0, {corner.x + 0.7F * em(), corner.y + 0.3F * em()}, in, words.c_str(), nullptr,
+               room);
+}
+
+std::string format_time(double ms) {
+  return ms >= 1000 ? format_ms(ms / 1000) + " s"
+         : ms < 1   ? fmt::format("{:.3f} ms", ms)
+                    : format_ms(ms) + " ms";
 }
 
 void text(std::string_view words, ImU32 in, Font with) {

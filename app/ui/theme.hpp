@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <string>
 #include <string_view>
 
 struct GLFWwindow;
@@ -12,6 +13,7 @@ namespace colour {
 constexpr ImU32 kText = IM_COL32(226, 231, 242, 255);
 constexpr ImU32 kMuted = IM_COL32(143, 153, 178, 255);
 constexpr ImU32 kPanel = IM_COL32(15, 18, 29, 255);
+constexpr ImU32 kSheet = IM_COL32(10, 12, 21, 255);
 constexpr ImU32 kField = IM_COL32(30, 36, 54, 255);
 constexpr ImU32 kAccent = IM_COL32(72, 214, 200, 255);
 constexpr ImU32 kSelected = IM_COL32(24, 104, 110, 255);
@@ -23,7 +25,7 @@ constexpr ImU32 kOverlay = IM_COL32(10, 12, 20, 215);
 }  // namespace colour
 
 /// In the order in which they are loaded.
-enum class Font { kBody, kSmall, kBold, kLarge };
+enum class Font { kBody, kSmall, kBold, kLarge, kLead, kTitle, kCode };
 ImFont* font(Font which);
 /// ImGui::PopFont ends it.
 void push_font(Font which);
@@ -40,11 +42,21 @@ class Theme {
   Theme& operator=(const Theme&) = delete;
 
   /// Follows the window's content scale. Call it before each frame.
-  void update(GLFWwindow* window);
+  void update(GLFWwindow* window, bool large_text);
 
  private:
   float scale_ = 0;
 };
+
+/// A window that the user cannot move or resize; ImGui::End ends it.
+void begin_fixed_window(const char* name, ImVec2 corner, ImVec2 size, ImU32 in);
+/// A point of the current window, from {0, 0} at its top left to {1, 1}.
+ImVec2 point_at(double x, double y);
+/// Text on a dark pill, wrapped to the window. `anchor` says which point of the pill lies at `at`: {0, 0} is
+/// its top left corner.
+void caption(const std::string& words, ImVec2 at, ImVec2 anchor, ImU32 in = colour::kText);
+/// With its unit.
+std::string format_time(double ms);
 
 /// Wrapped text, never read as a format string.
 void text(std::string_view words, ImU32 in = colour::kText, Font with = Font::kBody);

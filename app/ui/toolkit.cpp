@@ -56,8 +56,10 @@ void set_fonts(std::span<const Face> faces, float scale, float units_per_pixel) 
   ImGui::GetIO().Fonts->Clear();
   add_fonts(faces, scale);
   ImGui::GetIO().FontGlobalScale = units_per_pixel;
-  ImGui_ImplOpenGL3_DestroyDeviceObjects();
-  ImGui_ImplOpenGL3_CreateDeviceObjects();
+  // The first call makes the back end's objects. Making them all again would leave its buffers empty.
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 void push_font(ImFont* font) { ImGui::PushFont(font); }
 float height_of(const ImFont* font) { return font->FontSize * ImGui::GetIO().FontGlobalScale; }

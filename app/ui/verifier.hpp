@@ -16,6 +16,9 @@ class Verifier {
 
   [[nodiscard]] bool is_on() const { return is_on_; }
   void switch_to(bool on);
+  void follow_switch(const Verifier& other) {
+    if (is_on_ != other.is_on_) switch_to(other.is_on_);
+  }
   /// Makes it show nothing unless a frame is wrong.
   void keep_quiet() { is_quiet_ = true; }
   [[nodiscard]] bool is_showing() const { return is_on_ && (!is_quiet_ || !failure_.empty()); }

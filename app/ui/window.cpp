@@ -1,13 +1,15 @@
 #include "ui/window.hpp"
 
 #include <GLFW/glfw3.h>
-#include <fmt/chrono.h>
 
-#include <filesystem>
-
+#include "core/digest.hpp"
+#include "core/statistics.hpp"
 #include "media/png.hpp"
 #include "ui/events.hpp"
+#include "ui/folders.hpp"
+#include "ui/keys.hpp"
 #include "ui/panel.hpp"
+#include "ui/screen.hpp"
 #include "ui/stage.hpp"
 #include "ui/stress_panel.hpp"
 #include "ui/theme.hpp"
@@ -20,58 +22,54 @@ namespace {
 constexpr double kIdleSeconds = 0.2;
 
 void save_screenshot(Session& session, Extent size) {
-  const std::string stem = fmt::format("clscope-{}-{:%Y%m%d-%H%M%S}", session.job().scene->name,
-                                       fmt::localtime(std::time(nullptr)));
-  try {
-    std::string name = stem + ".png";
-    for (int copy = 2; std::filesystem::exists(name); ++copy) name = fmt::format("{}-{}.png", stem, copy);
+  session.attempt([&] {
+    const std::string name = unused_name(fmt::format("clscope-{}", session.job().scene->name), ".png");
     save_png(name, read_pixels(0, size));
     session.notice = "Saved " + name;
-  } catch (...) {
-    session.error = current_failure().message;
-  }
+  });
 }
 
-void handle_shortcut(Session& session, int key) {
-  if (key >= GLFW_KEY_1 && key <= GLFW_KEY_9) session.select(key - GLFW_KEY_1);
-  if (key >= GLFW_KEY_KP_1 && key <= GLFW_KEY_KP_9) session.select(key - GLFW_KEY_KP_1);
-  switch (key) {
-    case GLFW_KEY_ESCAPE:
-      return request_stop();
-    case GLFW_KEY_SPACE:
-      return session.toggle_pause();
-    case GLFW_KEY_N:
-    case GLFW_KEY_RIGHT:
-      return session.step();
-    case GLFW_KEY_C:
-      return session.toggle_verify();
-    case GLFW_KEY_M:
-      return session.measure_variants();
-    case GLFW_KEY_I:
-      return session.next_route();
-    case GLFW_KEY_B:
-      return session.toggle_baseline();
-    case GLFW_KEY_W:
-      return session.next_view();
-    case GLFW_KEY_R:
-      return session.reset_view();
-    case GLFW_KEY_V:
-      session.vsync = !session.vsync;
-      return;
-    case GLFW_KEY_S:
-      session.wants_screenshot = true;
-      return;
-    default:
-      return;
+/// Changes whenever what Dear ImGui would draw does.
+std::string digest_of_interface() {
+  const ImDrawData& data = *ImGui::GetDrawData();
+  std::string digests;
+  for (int place = 0; place < data.CmdListsCount; ++place) {
+    const ImVector<ImDrawVert>& vertices = data.CmdLists[place]->VtxBuffer;
+    digests += digest_of(std::as_bytes(std::span(vertices.begin(), vertices.end())));
   }
+  return digests;
+}
+
+std::string title_of(const Session& session, const Pipeline& current) {
+  const Pipeline* rival = session.is_racing() ? session.race.pipeline() : nullptr;
+  std::string title =
+      fmt::format("clscope: {} ({}{}, {})", current.job().scene->name, current.job().variant,
+                  rival != nullptr ? " against " + rival->job().variant : "", current.route().name);
+  if (session.edits.complaint()) {
+    title += ", edit refused";
+  } else if (session.edits.has_changed()) {
+    title += ", edited";
+  }
+  if (session.player.paused()) title += session.measurements.is_measuring() ? ", measuring" : ", paused";
+  const Verifier& second = rival != nullptr ? session.race.verifier : session.verifier;
+  if (!session.verifier.checks().empty() && !second.checks().empty())
+    title += session.verifier.failure().empty() && second.failure().empty() ? ", right" : ", wrong";
+  if (session.is_comparing() && session.baseline->pair())
+    title +=
+        session.baseline->pair()->difference.wrong > 0 ? ", unlike the recording" : ", like the recording";
+  return title;
 }
 
 class Window {
  public:
   Window(GLFWwindow* window, Session& session, std::function<Report()> stress_run)
-      : window_(window), session_(session), events_(window) {
+      : window_(window), session_(session), events_(window), screen_(window, session.window) {
     if (stress_run) stress_panel_.emplace(std::move(stress_run));
   }
+  // Before any thread is waited for, since one that is stuck in an edited kernel ends the process.
+  ~Window() { session_.edits.close(); }
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
 
   void run(std::optional<int> most_frames) {
     const Stopwatch total;
@@ -81,12 +79,19 @@ class Window {
     };
     while (!stop_requested() && glfwWindowShouldClose(window_) == GLFW_FALSE && !has_enough()) {
       wait_for_input();
-      for (const int key : events_.take_shortcuts()) handle_shortcut(session_, key);
+      const Stopwatch deaf;
+      for (const int code : events_.take_shortcuts()) press_key(session_, code, stress_panel_.has_value());
       if (const std::string file = events_.take_dropped_file(); !file.empty()) session_.open(file);
+      // Some drivers forget the swap interval when the window changes monitor.
+      if (screen_.update(session_.window)) applied_vsync_.reset();
       if (!is_minimised() && !stop_requested()) draw_frame();
+      longest_wait_ms_ = std::max(longest_wait_ms_, deaf.ms());
     }
-    if (!stress_panel_)
+    if (!stress_panel_) {
       fmt::print("{} frame{} in {:.1f} s\n", frames_, frames_ == 1 ? "" : "s", total.elapsed().count());
+      fmt::print("The panel took {:.3f} ms a frame, and input waited {:.0f} ms at most\n",
+                 panel_ms_.summary().median, longest_wait_ms_);
+    }
     std::fflush(stdout);
     glfwHideWindow(window_);
   }
@@ -104,8 +109,8 @@ class Window {
 
   void wait_for_input() {
     // Dear ImGui needs a second frame to show what the first one's input did.
-    const bool is_idle = !session_.player.is_busy() && !session_.verifier.is_due(session_.player.paused()) &&
-                         !events_.has_backlog() && !stage_.is_refining() && !std::exchange(just_woke_, false);
+    const bool is_idle = !session_.is_busy() && !events_.has_backlog() && !stage_.is_refining() &&
+                         !std::exchange(just_woke_, false);
     if (!is_minimised() && !is_idle) return glfwPollEvents();
     const Stopwatch sleep;
     glfwWaitEventsTimeout(kIdleSeconds);
@@ -118,20 +123,22 @@ class Window {
     if (applied_vsync_ != session_.vsync) glfwSwapInterval(applied_vsync_.emplace(session_.vsync) ? 1 : 0);
     update_title();
 
-    theme_.update(window_);
+    theme_.update(window_, session_.window.large_text);
     events_.feed_imgui();
-    ImGui::NewFrame();
-    stage_.interact(session_, size());
-    if (stress_panel_) {
-      stress_panel_->draw();
-    } else {
-      draw_panel(session_, code_);
-    }
-    ImGui::Render();
+    const Stopwatch laying_out;
+    lay_out();
+    panel_ms_.add(laying_out.ms());
 
-    stage_.draw(session_);
+    // A window that waits, paused or for a slow kernel, draws nothing until something in it changes.
+    const bool has_changed =
+        stage_.paint(session_) || has_new_frame || session_.wants_screenshot || events_.take_damage();
+    const std::string interface = has_changed ? "" : digest_of_interface();
+    if (std::exchange(presented_, interface) == interface && !has_changed) {
+      if (!session_.player.is_computing() && !session_.race.holds_device()) glfwWaitEventsTimeout(0.001);
+      return;
+    }
     const Stopwatch presenting;
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    stage_.present();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     if (std::exchange(session_.wants_screenshot, false)) save_screenshot(session_, size());
     glfwSwapBuffers(window_);
@@ -143,18 +150,18 @@ class Window {
                         stage_.draw_ms(), presenting.ms()});
   }
 
+  void lay_out() {
+    ImGui::NewFrame();
+    if (stress_panel_) stress_panel_->draw();
+    stage_.interact(session_, stress_panel_ ? panel_width() : panel_.draw(session_));
+    if (session_.shows_keys) draw_keys(session_);
+    ImGui::Render();
+  }
+
   void update_title() {
     const Pipeline* current = session_.player.current();
     if (current == nullptr) return;
-    std::string title = fmt::format("clscope: {} ({}, {})", current->job().scene->name,
-                                    current->job().variant, current->route().name);
-    if (session_.player.paused()) title += session_.measurements.is_measuring() ? ", measuring" : ", paused";
-    if (!session_.verifier.checks().empty())
-      title += session_.verifier.failure().empty() ? ", right" : ", wrong";
-    if (session_.is_comparing() && session_.baseline->pair()) {
-      title +=
-          session_.baseline->pair()->difference.wrong > 0 ? ", unlike the recording" : ", like the recording";
-    }
+    const std::string title = title_of(session_, *current);
     if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
   }
 
@@ -162,11 +169,15 @@ class Window {
   Session& session_;
   Theme theme_;
   Events events_;
+  Screen screen_;
   Stage stage_;
-  InspectPanel code_;
+  Panel panel_;
   std::optional<StressPanel> stress_panel_;
   std::optional<bool> applied_vsync_;
   std::string title_;
+  std::string presented_;  ///< The digest of the interface on screen, if that is known.
+  Histogram panel_ms_;
+  double longest_wait_ms_ = 0;
   Stopwatch since_frame_;
   std::int64_t frames_ = 0;
   bool just_woke_ = false;

@@ -1,0 +1,150 @@
+#include "ui/bands.hpp"
+
+#include <cmath>
+
+#include "ui/theme.hpp"
+#include "ui/toolkit.hpp"
+
+namespace clscope {
+namespace {
+
+/// Times closer than this are within the noise of a live window.
+constexpr double kLeastGain = 1.05;
+
+/// One line, made a little smaller and then cut short if it is wider than `room`. `anchor` is 0 for its left
+/// end at `at`, and 1 for its right end. Returns its width.
+float put(std::string_view words, ImVec2 at, float anchor, float room, Font with, ImU32 in) {
+  ImFont* face = font(with);
+  const float full = toolkit::height_of(face);
+  const auto width_at = [&](float height, std::string_view line) {
+    return face->CalcTextSizeA(height, FLT_MAX, 0, line.data(), line.data() + line.size()).x;
+  };
+  const float least = std::max(0.55F * full, 0.75F * em());
+  const float height =
+      std::floor(std::clamp(full * room / std::max(width_at(full, words), 1.0F), least, full));
+  std::string line(words);
+  while (width_at(height, line) > room && words.find(' ') != std::string_view::npos) {
+    words = words.substr(0, words.rfind(' '));
+    line = fmt::format("{}…", words);
+  }
+  const float width = width_at(height, line);
+  ImGui::GetWindowDrawList()->AddText(
+      face, height, {std::floor(at.x - anchor * width), std::floor(at.y + (full - height) / 2)}, in,
+      line.c_str());
+  return width;
+}
+
+std::string format_ratio(double one, double other) {
+  const double ratio = std::max(one / other, other / one);
+  return fmt::format("{:.{}f}×", ratio, ratio < 2 ? 2 : ratio < 20 ? 1 : 0);
+}
+
+/// One mark for each stop, in a group for each scene. The one on screen fills as its time goes.
+void draw_stops(const Tour& tour, ImVec2 corner, float width) {
+  const auto& stops = tour.stops();
+  const float gap = 0.7F * em();
+  const auto groups = std::ranges::count_if(
+      stops, [](const Tour::Stop& stop) { return stop.variant == stop.scene->variants.data(); });
+  const float step = (width - gap * static_cast<float>(groups - 1)) / static_cast<float>(stops.size());
+  float x = corner.x - gap;
+  for (const Tour::Stop& stop : stops) {
+    if (stop.variant == stop.scene->variants.data()) x += gap;
+    const auto mark = [&](float share, ImU32 in) {
+      ImGui::GetWindowDrawList()->AddRectFilled({x, corner.y},
+                                                {x + share * (step - em() / 8), corner.y + em() / 4}, in);
+    };
+    mark(1, tour.shown() != nullptr && &stop <= tour.shown() ? colour::kSelected : colour::kField);
+    if (&stop == tour.shown()) mark(tour.progress().value_or(1), colour::kAccent);
+    x += step;
+  }
+}
+
+}  // namespace
+
+float draw_race_band(const Session& session, ImVec2 corner, float width) {
+  const float height = std::floor(4.7F * em());
+  begin_fixed_window("race", corner, {width, height}, colour::kSheet);
+  const Race& race = session.race;
+  const Job& job = session.player.current()->job();
+  const bool has_rival = race.pipeline() != nullptr && race.kernel_ms() > 0;
+  const std::array names{has_rival ? race.pipeline()->job().variant : race.rival_in(job.scene), job.variant};
+  const std::array times{race.kernel_ms(), session.stats.steady().kernel};
+  const std::array wrong{!race.verifier.failure().empty(), !session.verifier.failure().empty()};
+  const bool is_known = times[0] > 0 && times[1] > 0;
+  const float middle = corner.x + width / 2;
+  const float centre_room = std::min(7 * em(), width / 4);
+  const float room = (width - centre_room) / 2 - 2 * em();
+
+  for (const int side : {0, 1}) {
+    const auto anchor = static_cast<float>(side);
+    const float outer = corner.x + std::lerp(em(), width - em(), anchor);
+    const float inward = 1 - 2 * anchor;
+    const bool leads = is_known && times.at(side) * kLeastGain < times.at(1 - side);
+    const ImU32 in = wrong.at(side) ? colour::kError : leads ? colour::kAccent : colour::kText;
+    const float used =
+        put(names.at(side), {outer, corner.y + 0.55F * em()}, anchor, room / 2, Font::kTitle, colour::kText);
+    put(times.at(side) > 0 ? format_time(times.at(side)) : "…",
+        {outer + inward * room, corner.y + 0.55F * em()}, 1 - anchor, room - used - em(), Font::kTitle, in);
+    for (const auto& [share, fill] :
+         {std::pair{1.0, colour::kField},
+          std::pair{is_known ? times.at(side) / std::ranges::max(times) : 0, leads ? in : colour::kMuted}}) {
+      const float inner = outer + inward * room * static_cast<float>(share);
+      ImGui::GetWindowDrawList()->AddRectFilled({std::min(outer, inner), corner.y + 2.25F * em()},
+                                                {std::max(outer, inner), corner.y + 2.7F * em()}, fill,
+                                                0.2F * em());
+    }
+    if (const Variant* variant = job.scene->find_variant(names.at(side)))
+      put(variant->help, {outer, corner.y + 3.15F * em()}, anchor, room, Font::kSmall, colour::kMuted);
+  }
+  if (is_known) {
+    const bool is_level = std::ranges::max(times) < kLeastGain * std::ranges::min(times);
+    const std::size_t faster = times[1] < times[0] ? 1 : 0;
+    const ImU32 in = wrong.at(faster) ? colour::kError : is_level ? colour::kText : colour::kAccent;
+    put(format_ratio(times[0], times[1]), {middle, corner.y + 0.6F * em()}, 0.5F, centre_room, Font::kLarge,
+        in);
+    put(wrong.at(faster) ? "but wrong"
+        : is_level       ? "level"
+        : faster == 1    ? "faster →"
+                         : "← faster",
+        {middle, corner.y + 2.8F * em()}, 0.5F, centre_room, Font::kBold, in);
+  }
+  ImGui::End();
+  return height;
+}
+
+float draw_tour_band(const Tour& tour, ImVec2 corner, float width) {
+  const float height = std::floor(6.4F * em());
+  const ImVec2 at{corner.x + 1.2F * em(), corner.y - height};
+  const float right = corner.x + width - 1.2F * em();
+  begin_fixed_window("tour", {corner.x, at.y}, {width, height}, colour::kSheet);
+  draw_stops(tour, {at.x, corner.y - 0.9F * em()}, right - at.x);
+  if (const Tour::Stop* stop = tour.shown()) {
+    const float figures = std::min(11 * em(), width / 4);
+    const float room = right - at.x - figures - em();
+    const Scene& scene = *stop->scene;
+    put(scene.summary, {at.x, at.y + 0.65F * em()}, 0, room, Font::kBody, colour::kMuted);
+    const float used = put(fmt::format("{}: {}", scene.title, stop->variant->name),
+                           {at.x, at.y + 1.7F * em()}, 0, room, Font::kLarge, colour::kText);
+    if (room - used > 12 * em())
+      put(tour.skipped(), {at.x + used + em(), at.y + 2.5F * em()}, 0, room - used - em(), Font::kSmall,
+          colour::kWarning);
+    put(stop->variant->help, {at.x, at.y + 3.8F * em()}, 0, room, Font::kLead, colour::kText);
+
+    put("kernel time", {right, at.y + 0.65F * em()}, 1, figures, Font::kBody, colour::kMuted);
+    if (stop->kernel_ms > 0)
+      put(format_time(stop->kernel_ms), {right, at.y + 1.7F * em()}, 1, figures, Font::kLarge, colour::kText);
+    if (const Tour::Stop* before = tour.stop_before(); before != nullptr && stop->kernel_ms > 0) {
+      const double gain = before->kernel_ms / stop->kernel_ms;
+      const std::string ratio = format_ratio(before->kernel_ms, stop->kernel_ms);
+      const auto [words, in] = gain > kLeastGain       ? std::pair{ratio + " faster than", colour::kAccent}
+                               : gain < 1 / kLeastGain ? std::pair{ratio + " slower than", colour::kWarning}
+                                                       : std::pair{std::string("level with"), colour::kMuted};
+      put(fmt::format("{} {}", words, before->variant->name), {right, at.y + 3.8F * em()}, 1, figures,
+          Font::kLead, in);
+    }
+  }
+  ImGui::End();
+  return height;
+}
+
+}  // namespace clscope

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "core/sources.hpp"
+
+namespace clscope {
+
+/// Why an edit was refused.
+struct Complaint {
+  std::string file;  ///< Empty if the message names no place.
+  int line = 0;
+  std::string words;  ///< Of the first error.
+
+  /// "FILE:LINE: WORDS".
+  [[nodiscard]] std::string describe() const;
+};
+
+/// Finds the first error in the message of a failed build. `sources` are the ones that it failed with.
+Complaint complaint_in(const std::string& message, const Sources& sources);
+
+}  // namespace clscope

@@ -1,0 +1,160 @@
+#include "ui/pane.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "graphics/picture/picture_view.hpp"
+#include "graphics/wipe.hpp"
+#include "ui/theme.hpp"
+
+namespace clscope {
+namespace {
+
+void draw_wipe_handle(const Settings& look, bool is_baseline) {
+  const ImVec2 centre = point_at(look[kWipe], 0.74);
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddCircleFilled(centre, em(), colour::kText);
+  for (const float side : {-em(), em()}) {
+    const float near = centre.x + 0.2F * side;
+    list.AddTriangleFilled({near, centre.y - 0.35F * side}, {near + 0.45F * side, centre.y},
+                           {near, centre.y + 0.35F * side}, colour::kPanel);
+  }
+  const float top = point_at(0, 0).y + em();
+  caption(is_baseline ? "Recording" : "Before", {centre.x - 0.6F * em(), top}, {1, 0});
+  const bool shows_difference =
+      look.has(picture_view::kAfter.name) && look.is(picture_view::kAfter, "removed");
+  caption(shows_difference ? "Difference"
+          : is_baseline    ? "Live"
+                           : "After",
+          {centre.x + 0.6F * em(), top}, {0, 0});
+}
+
+void draw_verdict(const Verifier& verifier) {
+  Verdict kernel;
+  for (const StageCheck& check : verifier.checks()) {
+    if (check.stage == kKernelStage) kernel.merge(check.verdict);
+  }
+  const auto failed = std::ranges::find_if(verifier.checks(), &StageCheck::failed);
+  const ImVec2 at{point_at(0.5, 0).x, point_at(0.5, 0).y + 3.2F * em()};
+  if (verifier.checks().empty()) return caption("Checking a frame", at, {0.5F, 0}, colour::kMuted);
+  if (failed != verifier.checks().end()) {
+    const Verdict& verdict = failed->verdict;
+    const std::string worst =
+        verdict.worst_error > 0 ? fmt::format(", worst error {:.3g}", verdict.worst_error) : "";
+    return caption(fmt::format("Wrong in the {} stage: {} of {} numbers{}", failed->stage, verdict.wrong,
+                               verdict.total, worst),
+                   at, {0.5F, 0}, colour::kError);
+  }
+  const bool is_clean = verifier.failure().empty();
+  caption(
+      fmt::format("{}: worst error {:.2g}, at most {:.0f}% of tolerance",
+                  is_clean ? "Verified" : "Verified this time", kernel.worst_error, 100 * kernel.worst_share),
+      at, {0.5F, 0}, is_clean ? colour::kAccent : colour::kWarning);
+}
+
+void draw_view_captions(const Session::Exhibit& exhibit, Extent canvas) {
+  if (exhibit.type.captions == nullptr || exhibit.pipeline == nullptr) return;
+  const std::vector<Output> outputs = exhibit.pipeline->workload().outputs();
+  for (const Caption& one : exhibit.type.captions(outputs.back().name, exhibit.data, exhibit.look, canvas)) {
+    push_font(one.is_small ? Font::kSmall : Font::kBody);
+    caption(one.text, point_at(one.position.x / canvas.x, 1 - one.position.y / canvas.y),
+            {static_cast<float>(one.anchor.x), static_cast<float>(one.anchor.y)});
+    ImGui::PopFont();
+  }
+}
+
+void draw_activity(const Player& player) {
+  const ImVec2 at = point_at(0.5, player.current() != nullptr ? 0.86 : 0.5);
+  if (const auto slow = player.slow_frame(); slow && slow->first > 0) {
+    const auto [fraction, elapsed] = *slow;
+    caption(fmt::format("Computing a frame: {:.0f}%, about {:.0f} s left", 100 * fraction,
+                        elapsed.count() * (1 - fraction) / fraction),
+            at, {0.5F, 1});
+    const float width = std::min(16 * em(), 0.8F * ImGui::GetWindowWidth());
+    const ImVec2 left{at.x - width / 2, at.y + 0.4F * em()};
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    for (const auto& [part, in] : {std::pair{1.0F, colour::kField}, std::pair{fraction, colour::kAccent}}) {
+      list.AddRectFilled(left, {left.x + width * part, left.y + 0.4F * em()}, in, 0.2F * em());
+    }
+  } else if (player.is_changing() && player.changing_for() > Seconds(0.3)) {
+    caption("Building kernels and inputs", at, {0.5F, 1});
+  }
+}
+
+}  // namespace
+
+void Pane::interact(const char* name, const Exhibit& exhibit, const Player& player, ImVec2 corner,
+                    ImVec2 size) {
+  const ImGuiIO& io = ImGui::GetIO();
+  size = {std::max(size.x, 1.0F), std::max(size.y, 1.0F)};
+  const auto pixels = [&](float units) {
+    return static_cast<int>(std::round(units * io.DisplayFramebufferScale.x));
+  };
+  place_ = {{pixels(corner.x), pixels(io.DisplaySize.y - corner.y - size.y)},
+            {pixels(size.x), pixels(size.y)}};
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  begin_fixed_window(name, corner, size, 0);
+  ImGui::InvisibleButton("canvas", size);
+  if (exhibit) {
+    handle_mouse(*exhibit);
+    draw_view_captions(*exhibit, place_.size);
+    if (exhibit->look.has(kWipe.name)) draw_wipe_handle(exhibit->look, exhibit->pipeline == nullptr);
+    if (exhibit->verifier.is_showing()) draw_verdict(exhibit->verifier);
+  }
+  draw_activity(player);
+  ImGui::End();
+  ImGui::PopStyleVar();
+}
+
+void Pane::handle_mouse(const Session::Exhibit& exhibit) {
+  const ImGuiIO& io = ImGui::GetIO();
+  Settings& look = exhibit.look;
+  const bool over_wipe = look.has(kWipe.name) && std::abs(io.MousePos.x - point_at(look[kWipe], 0).x) < em();
+  if (ImGui::IsItemActivated()) holds_wipe_ = over_wipe;
+  const bool is_held = ImGui::IsItemActive();
+  if (is_held ? holds_wipe_ : over_wipe && ImGui::IsItemHovered())
+    ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+
+  // The frame of the release counts too: on a slow renderer it may carry most of the movement.
+  const bool drags = (is_held && !ImGui::IsItemActivated()) || ImGui::IsItemDeactivated();
+  const double scale = io.DisplayFramebufferScale.x;
+  const Gesture gesture{.canvas = place_.size,
+                        .position = {io.MousePos.x * scale - place_.origin.x,
+                                     place_.size.y - (io.MousePos.y - ImGui::GetWindowPos().y) * scale},
+                        .drag = drags ? glm::dvec2(io.MouseDelta.x, -io.MouseDelta.y) * scale : glm::dvec2(0),
+                        .wheel = ImGui::IsItemHovered() ? io.MouseWheel : 0};
+  if (gesture.drag == glm::dvec2(0) && gesture.wheel == 0) return;
+  if (drags && holds_wipe_) {
+    look.set_nearest(kWipe, gesture.position.x / place_.size.x);
+  } else {
+    exhibit.view.react(gesture, exhibit.data, look);
+  }
+}
+
+bool Pane::paint(const Exhibit& exhibit, bool is_stale, bool may_refine, Detail detail) {
+  if (!exhibit) {
+    is_refining_ = false;
+    return std::exchange(picture_, nullptr) != nullptr;
+  }
+  const Canvas canvas{place_.size, detail, exhibit->edition};
+  const int samples = !canvas.hurried() && exhibit->type.has_edges ? kSamples : 0;
+  const bool refits = !picture_ || picture_->size() != place_.size || samples != samples_;
+  if (!is_stale && !refits && !(is_refining_ && may_refine) && exhibit->look == drawn_look_) return false;
+  if (refits) picture_ = std::make_unique<Framebuffer>(place_.size, samples_ = samples);
+  drawn_look_ = exhibit->look;
+  picture_->bind();
+  timer_.begin();
+  exhibit->view.draw(exhibit->data, drawn_look_, canvas);
+  GlTimer::end();
+  is_refining_ = exhibit->view.is_refining();
+  if (exhibit->pipeline != nullptr) exhibit->verifier.draw(*exhibit->pipeline, drawn_look_, canvas);
+  return true;
+}
+
+void Pane::present() const {
+  if (picture_) picture_->blit(0, place_);
+}
+
+}  // namespace clscope

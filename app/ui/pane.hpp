@@ -1,0 +1,44 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <memory>
+#include <optional>
+
+#include "graphics/framebuffer.hpp"
+#include "graphics/gl_timer.hpp"
+#include "ui/session.hpp"
+
+namespace clscope {
+
+/// One picture of the stage: the scene, the mouse on it, and the captions that belong to it. The picture is
+/// kept, so that the panel can be redrawn without drawing the scene again.
+class Pane {
+ public:
+  using Exhibit = std::optional<Session::Exhibit>;
+
+  /// Takes this rectangle of the window, inside a Dear ImGui frame.
+  void interact(const char* name, const Exhibit& exhibit, const Player& player, ImVec2 corner, ImVec2 size);
+  /// Draws the picture if it is out of date, and returns whether it did.
+  bool paint(const Exhibit& exhibit, bool is_stale, bool may_refine, Detail detail);
+  /// Puts the picture in the window's framebuffer.
+  void present() const;
+
+  [[nodiscard]] Extent size() const { return place_.size; }
+  [[nodiscard]] double draw_ms() const { return timer_.ms(); }
+  /// Whether more calls of paint would improve the picture.
+  [[nodiscard]] bool is_refining() const { return is_refining_; }
+
+ private:
+  void handle_mouse(const Session::Exhibit& exhibit);
+
+  Box place_{{}, {256, 256}};  ///< In the window's pixels, from its bottom left.
+  std::unique_ptr<Framebuffer> picture_;
+  int samples_ = 0;
+  Settings drawn_look_;
+  GlTimer timer_;
+  bool holds_wipe_ = false;
+  bool is_refining_ = false;
+};
+
+}  // namespace clscope

@@ -26,7 +26,8 @@ template <class T>
 bool filled_slider(ImGuiDataType type, T& number, T min, T max, const char* format, ImGuiSliderFlags scale) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size{ImGui::CalcItemWidth(), ImGui::GetFrameHeight()};
-  const auto position = [&](double value) {
+  const auto position = [&](T of) {
+    const auto value = static_cast<double>(of);
     return scale != 0 ? std::log(std::max(value, min > 0 ? 0 : 0.1)) : value;
   };
   const auto share = static_cast<float>((position(number) - position(min)) / (position(max) - position(min)));
@@ -44,10 +45,12 @@ bool filled_slider(ImGuiDataType type, T& number, T min, T max, const char* form
   return changed && !is_typing();
 }
 
-Edit slider(const IntParam& parameter, int number) {
-  const int before = number;
+Edit slider(const IntParam& parameter, int before) {
+  // Dear ImGui's 32-bit slider stops at half of that range.
+  ImS64 number = before;
   const ImGuiSliderFlags scale = parameter.max > 100 ? scale_for(parameter.min, parameter.max) : 0;
-  if (!filled_slider(ImGuiDataType_S32, number, parameter.min, parameter.max, "%d", scale)) return {};
+  if (!filled_slider<ImS64>(ImGuiDataType_S64, number, parameter.min, parameter.max, "%lld", scale))
+    return {};
   if (ImGui::IsItemActive()) number -= (number - parameter.min) % parameter.step;
   return number != before ? Edit(std::to_string(number)) : Edit();
 }

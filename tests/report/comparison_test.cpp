@@ -3,11 +3,14 @@
 #include <gmock/gmock.h>
 
 #include <list>
+#include <nlohmann/json.hpp>
 #include <numeric>
 #include <random>
 
 #include "core/digest.hpp"
 #include "core/files.hpp"
+#include "report/comparison_formats.hpp"
+#include "report/junit.hpp"
 #include "report/number_sample.hpp"
 #include "report/picture_difference.hpp"
 
@@ -64,6 +67,42 @@ class ComparisonTest : public testing::Test {
   TemporaryFolder folder_;
   std::list<Recording> recordings_;
 };
+
+/// Makes the one case into three, with these fingerprints.
+std::function<void(Report&)> with_fingerprints(const std::array<Facts, 3>& fingerprints) {
+  return [=](Report& report) {
+    report.results.resize(fingerprints.size(), report.results[0]);
+    for (std::size_t place = 0; place < fingerprints.size(); ++place) {
+      report.results[place].variant = std::to_string(place);
+      report.results[place].fingerprint = fingerprints.at(place);
+    }
+  };
+}
+
+TEST_F(ComparisonTest, ShowsAChangedFingerprintOnceInEveryFormat) {
+  const Facts fused{{"mad", "fused"}, {"denormals", "kept"}};
+  const Facts split{{"mad", "not fused"}, {"denormals", "kept"}};
+  const Comparison comparison = compare(record(with_fingerprints({fused, fused, fused})),
+                                        record(with_fingerprints({split, fused, split})));
+  EXPECT_EQ(comparison.exit_status(), ExitStatus::kPass);
+  EXPECT_THAT(comparison.summary(), testing::EndsWith("the fingerprint changed"));
+  EXPECT_THAT(
+      format_text(comparison),
+      testing::HasSubstr("changed in scene 0 share, and 1 more case:\n  mad: fused -> not fused\n\n"));
+  EXPECT_EQ(nlohmann::json::parse(format_json(comparison))["fingerprints"], nlohmann::json::parse(R"([{
+    "changes": [{"kind": "fingerprint", "name": "mad", "before": "fused", "after": "not fused"}],
+    "cases": ["scene 0 share", "scene 2 share"]}])"));
+  EXPECT_THAT(format_junit(comparison),
+              testing::ContainsRegex("fingerprint of scene 0 share: mad.*not fused"));
+  EXPECT_THAT(format_html(comparison), testing::HasSubstr("not fused"));
+}
+
+TEST_F(ComparisonTest, AFingerprintThatIsTheSameOrWasNotTakenIsNoChange) {
+  const Facts fused{{"mad", "fused"}};
+  const Comparison comparison =
+      compare(record(with_fingerprints({fused, fused, {}})), record(with_fingerprints({fused, {}, fused})));
+  EXPECT_THAT(format_text(comparison), testing::Not(testing::HasSubstr("fingerprint")));
+}
 
 TEST_F(ComparisonTest, SortsCasesByTheirOutputs) {
   const auto fail = [](Report& report) { report.results[0].status = Status::kFail; };

@@ -52,7 +52,10 @@ std::vector<Pane> panes_of(Extent values, const Layout& first, const Survey& sur
   const dvec2 whole = to_vector(canvas);
   const double gap = std::round(0.025 * std::min(whole.x, whole.y));
   const dvec2 fits = dvec2((whole.x - gap) / count - gap, 0.76 * whole.y) / to_vector(map);
-  const dvec2 size = glm::max(glm::round(std::min(fits.x, fits.y) * to_vector(map)), 1.0);
+  // With whole pixels along its shorter side, the map fills its frame along the longer one too.
+  const double shorter = std::min(map.x, map.y);
+  const double pixels = std::min(fits.x, fits.y) * shorter;
+  const dvec2 size = glm::max(glm::round((pixels < 1 ? pixels : std::floor(pixels)) / shorter * to_vector(map)), 1.0);
   const picture_view::Placement placement(map, look, {static_cast<int>(size.x), static_cast<int>(size.y)});
 
   std::vector<Pane> panes;

@@ -167,7 +167,7 @@ const ViewType& type() {
   static const ViewType heat{
       .parameters = {kColours, kColourScale, kContrast, kZoom, kPanX, kPanY},
       .mouse_help = "Drag to pan, scroll to zoom",
-      .checked_looks = {"", "colour_scale=log colours=fire zoom=12 pan_x=0.35"},
+      .checked_looks = {"", "colour_scale=log colours=fire zoom=5 pan_x=0.35"},
       .create = [](const Sources& sources) { return create(sources, gl_limit(GL_MAX_TEXTURE_BUFFER_SIZE)); },
       .paint = paint,
       .captions = captions};

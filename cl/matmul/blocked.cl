@@ -7,9 +7,10 @@
 
 #define ACROSS 16
 #define DOWN (GROUP / ACROSS)
-// Everything is counted in fours. An item's fours are spread out, so that its neighbours' lie beside them.
-#define ROW_FOURS (TILE_HEIGHT / 4 / DOWN)
-#define COLUMN_FOURS (TILE_WIDTH / 4 / ACROSS)
+// An item's rows and columns come in fours, which are spread out so that its neighbours' lie beside them.
+#define ROWS (TILE_HEIGHT / DOWN)
+#define COLUMNS (TILE_WIDTH / ACROSS)
+// In float4.
 #define A_SLAB (DEPTH * TILE_HEIGHT / 4)
 #define B_SLAB (DEPTH * TILE_WIDTH / 4)
 #define SLAB (A_SLAB + B_SLAB)
@@ -27,32 +28,39 @@ INLINE void publish_share(const float4* share, local float4* slab) {
   UNROLL for (int i = 0; i < SLAB; i += GROUP) slab[i] = share[i / GROUP];
 }
 
-INLINE void add_slab(float4 sums[][COLUMN_FOURS], local const float4* a, local const float4* b) {
+INLINE void spread_four(float4 four, float* numbers) {
+  numbers[0] = four.x;
+  numbers[1] = four.y;
+  numbers[2] = four.z;
+  numbers[3] = four.w;
+}
+
+INLINE void add_slab(float sums[ROWS][COLUMNS], local const float4* a, local const float4* b) {
   UNROLL for (int k = 0; k < DEPTH; ++k) {
-    UNROLL for (int i = 0; i < ROW_FOURS; ++i) {
-      const float4 left = a[k * TILE_HEIGHT / 4 + i * DOWN];
-      UNROLL for (int j = 0; j < COLUMN_FOURS; ++j) {
-        const float4 right = b[k * TILE_WIDTH / 4 + j * ACROSS];
-        sums[4 * i + 0][j] += left.x * right;
-        sums[4 * i + 1][j] += left.y * right;
-        sums[4 * i + 2][j] += left.z * right;
-        sums[4 * i + 3][j] += left.w * right;
+    float left[ROWS], right[COLUMNS];
+    UNROLL for (int i = 0; i < ROWS; i += 4) spread_four(a[(k * TILE_HEIGHT + i * DOWN) / 4], left + i);
+    UNROLL for (int j = 0; j < COLUMNS; j += 4) spread_four(b[(k * TILE_WIDTH + j * ACROSS) / 4], right + j);
+    // Down one column and up the next, so that each multiply-add shares an operand with the one before.
+    UNROLL for (int j = 0; j < COLUMNS; ++j) {
+      UNROLL for (int step = 0; step < ROWS; ++step) {
+        const int i = j % 2 == 0 ? step : ROWS - 1 - step;
+        sums[i][j] += left[i] * right[j];
       }
     }
   }
 }
 
-INLINE void store_four(float4 four, global float* product, int n, int row, int column) {
+INLINE void store_four(const float* sums, global float* product, int n, int row, int column) {
   if (row >= n || column >= n) return;
   global float* place = product + row * n + column;
   if (n % 4 == 0) {
-    *(global float4*)place = four;
+    // The addition makes a copy. Stored as they are, the sums would be tied to registers whose banks collide.
+    *(global float4*)place = (float4)(sums[0], sums[1], sums[2], sums[3]) + 0.0f;
     return;
   }
-  place[0] = four.x;
-  if (column + 1 < n) place[1] = four.y;
-  if (column + 2 < n) place[2] = four.z;
-  if (column + 3 < n) place[3] = four.w;
+  UNROLL for (int i = 0; i < 4; ++i) {
+    if (column + i < n) place[i] = sums[i];
+  }
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
@@ -68,10 +76,8 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
   global const float4* a = a_panels + (size_t)tile.y * slabs * A_SLAB + item;
   global const float4* b = b_panels + (size_t)tile.x * slabs * B_SLAB + item;
 
-  float4 sums[4 * ROW_FOURS][COLUMN_FOURS];
-  UNROLL for (int i = 0; i < 4 * ROW_FOURS; ++i) {
-    UNROLL for (int j = 0; j < COLUMN_FOURS; ++j) sums[i][j] = 0.0f;
-  }
+  float sums[ROWS][COLUMNS];
+  UNROLL for (int i = 0; i < ROWS * COLUMNS; ++i) sums[i / COLUMNS][i % COLUMNS] = 0.0f;
   float4 share[SLAB / GROUP];
   fetch_share(share, a, b, 0);
   NO_UNROLL for (int slab = 0; slab < slabs; ++slab) {
@@ -83,10 +89,10 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
     add_slab(sums, buffer + y, buffer + A_SLAB + x);
   }
 
-  UNROLL for (int i = 0; i < 4 * ROW_FOURS; ++i) {
-    UNROLL for (int j = 0; j < COLUMN_FOURS; ++j) {
-      store_four(sums[i][j], product, n, tile.y * TILE_HEIGHT + 4 * (i / 4 * DOWN + y) + i % 4,
-                 tile.x * TILE_WIDTH + 4 * (j * ACROSS + x));
+  UNROLL for (int i = 0; i < ROWS; ++i) {
+    UNROLL for (int j = 0; j < COLUMNS; j += 4) {
+      store_four(&sums[i][j], product, n, tile.y * TILE_HEIGHT + 4 * (i / 4 * DOWN + y) + i % 4,
+                 tile.x * TILE_WIDTH + j * ACROSS + 4 * x);
     }
   }
 }

@@ -74,7 +74,6 @@ class Builder {
   }
 
   [[nodiscard]] Multiplier cpu() const {
-    if (!device_.info().is_cpu) throw Unsupported("it needs a CPU device, for its large private arrays");
     // The sums take three quarters of the vector registers: 32 of 16 floats, or 16 of 8.
     const bool has_16 = device_.info().handle.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>() >= 16;
     return packed("cl/matmul/cpu.cl", {{"LANES", has_16 ? 16 : 8}}, has_16 ? Extent{32, 12} : Extent{24, 4},
@@ -83,7 +82,9 @@ class Builder {
 
   [[nodiscard]] Multiplier tensor(const Shape& shape) const {
     const DeviceInfo& info = device_.info();
-    if (info.nvidia_capability < 80 && !(info.is_cpu && n_ <= kMostImitated)) {
+    // On another maker's GPU, auto would take the imitation for a fast variant. Oclgrind claims to be a GPU.
+    const bool imitates = (info.is_cpu || info.platform == "Oclgrind") && n_ <= kMostImitated;
+    if (info.nvidia_capability < 80 && !imitates) {
       throw Unsupported(
           "it needs an NVIDIA GPU of compute capability 8.0 or more; a CPU imitates one up to n={}",
           kMostImitated);

@@ -116,7 +116,7 @@ TEST(Nbody, EnergyIsExactToATenthOfAPartPerMillion) {
       exact -= 1 / std::hypot(glm::distance(in_step(body), in_step(*other)), kSoftening) / 1001 / 1001;
   }
   Progress progress;
-  EXPECT_NEAR(total_energy(test::device(), state, progress), exact, 1e-7 * std::abs(exact));
+  EXPECT_NEAR(EnergyMeter(test::device()).total(state, progress), exact, 1e-7 * std::abs(exact));
 }
 
 TEST(Nbody, EnergyHoldsThroughTheCollisionAndALossShows) {

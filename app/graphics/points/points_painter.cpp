@@ -4,6 +4,7 @@
 #include <glm/glm.hpp>
 #include <memory>
 
+#include "assets/galaxies.hpp"
 #include "core/stop.hpp"
 #include "graphics/backdrop.hpp"
 #include "graphics/points/points_view.hpp"
@@ -14,37 +15,30 @@ namespace {
 using glm::dvec2;
 using glm::dvec3;
 
-struct Point {
-  glm::vec3 position;
-  float galaxy;
-  glm::vec3 velocity;
-  float youth;
-};
-
 constexpr double kNearest = 0.1;
 
-dvec3 colour_of(const Point& point) {
-  const double haste = glm::smoothstep(0.15, 1.05, glm::length(dvec3(point.velocity)));
+dvec3 colour_of(const Body& body) {
+  const double haste = glm::smoothstep(0.15, 1.05, glm::length(dvec3(body.velocity)));
   const dvec3 cool = glm::mix(dvec3(0.10, 0.10, 1.3), dvec3(0.07, 0.58, 1.15), haste);
   const dvec3 warm = glm::mix(dvec3(1.1, 0.04, 0.28), dvec3(1.25, 0.36, 0.05), haste);
-  const dvec3 young = glm::mix(cool, warm, point.galaxy);
-  const dvec3 old = glm::mix(dvec3(0.62, 0.66, 0.85), dvec3(1.0, 0.6, 0.26), point.galaxy);
-  return point.youth < 0 ? 0.1 * (young + old) : glm::mix(old, 1.7 * young, point.youth);
+  const dvec3 young = glm::mix(cool, warm, body.galaxy);
+  const dvec3 old = glm::mix(dvec3(0.62, 0.66, 0.85), dvec3(1.0, 0.6, 0.26), body.galaxy);
+  return body.youth < 0 ? 0.1 * (young + old) : glm::mix(old, 1.7 * young, body.youth);
 }
 
 /// The light that falls on one layer.
 class Exposure {
  public:
-  Exposure(std::span<const Point> points, const Layer& layer, const glm::dmat4& to_clip, Extent canvas)
+  Exposure(std::span<const Body> bodies, const Layer& layer, const glm::dmat4& to_clip, Extent canvas)
       : layer_(layer), light_(layer.size.count(), dvec3(0)) {
     for (int number = 0; number < layer.bodies; ++number) {
       throw_if_stopped();
-      const glm::dvec4 clip = to_clip * glm::dvec4(points[number].position, 1);
+      const glm::dvec4 clip = to_clip * glm::dvec4(bodies[number].position, 1);
       if (clip.w <= kNearest) continue;
       const double brightness = layer.peak * std::pow(1 + number / kBrightest, layer.falloff) *
                                 glm::smoothstep(kNearest, 0.5, clip.w) / (clip.w * clip.w);
       add_spot(in_texels((dvec2(clip) / clip.w + 1.0) / 2.0 * to_vector(canvas)),
-               brightness * colour_of(points[number]));
+               brightness * colour_of(bodies[number]));
     }
   }
 
@@ -86,7 +80,7 @@ class Exposure {
 Painter paint(std::span<const Array* const> data, const Settings& look, Extent canvas) {
   const auto exposures = std::make_shared<std::vector<Exposure>>();
   for (const Layer& layer : layers_for(data[0]->size().x, look, canvas))
-    exposures->emplace_back(data[0]->as<Point>(), layer, projection_for(look, canvas), canvas);
+    exposures->emplace_back(data[0]->as<Body>(), layer, projection_for(look, canvas), canvas);
   return [=](dvec2 position) {
     dvec3 light(0);
     for (const Exposure& exposure : *exposures) light += exposure.at(position);

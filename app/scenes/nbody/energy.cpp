@@ -25,37 +25,38 @@ std::shared_ptr<const Array> axes_of(std::span<const Body> bodies) {
   return axes;
 }
 
-/// For each body, the sum of 1 / distance to all bodies.
-Array potentials_of(Device& device, std::span<const Body> bodies, Progress& progress) {
-  const auto count = static_cast<int>(bodies.size());
-  // A kernel of its own, since threads cannot share one's arguments.
-  const Kernel kernel = device.kernel("cl/nbody/potential.cl", "potential", physics_defines());
-  const auto axes = device.input(axes_of(bodies));
+}  // namespace
+
+EnergyMeter::EnergyMeter(Device& device)
+    : device_(device), kernel_(device.kernel("cl/nbody/potential.cl", "potential", physics_defines())) {}
+
+Array EnergyMeter::potentials(const Array& state, Progress& progress) {
+  const int count = state.size().x;
+  const auto axes = device_.input(axes_of(state.as<Body>()));
   const Layout layout{{count}};
-  const cl::Buffer sums = device.allocate(layout.bytes());
+  const cl::Buffer sums = device_.allocate(layout.bytes());
   std::vector<Launch> launches;
   for (int first = 0; first < count; first += kLargestBatch) {
     const int end = std::min(first + kLargestBatch, count);
-    launches.push_back({.kernel = kernel,
+    launches.push_back({.kernel = kernel_,
                         .arguments = {axes->buffer, sums, first, end, count, axes->host->size().x},
                         .items = layout.size,
-                        .group = Extent{std::min(128, kernel.largest_group)},
+                        .group = Extent{std::min(128, kernel_.largest_group)},
                         .weight = static_cast<double>(end - first)});
   }
-  run_launches(device, launches, progress);
-  return device.download(sums, layout);
+  const std::scoped_lock lock(mutex_);
+  run_launches(device_, launches, progress);
+  return device_.download(sums, layout);
 }
 
-}  // namespace
-
-double total_energy(Device& device, const Array& state, Progress& progress) {
+double EnergyMeter::total(const Array& state, Progress& progress) {
   const auto bodies = state.as<Body>();
-  const Array potentials = potentials_of(device, bodies, progress);
+  const Array sums = potentials(state, progress);
   const double mass = 1 / static_cast<double>(bodies.size());
   double energy = 0;
   for (std::size_t body = 0; body < bodies.size(); ++body) {
     const glm::dvec3 velocity(bodies[body].velocity);
-    const double from_others = potentials.number(body) - 1 / kSoftening;
+    const double from_others = sums.number(body) - 1 / kSoftening;
     energy += mass / 2 * (glm::dot(velocity, velocity) - mass * from_others);
   }
   return energy;

@@ -41,13 +41,13 @@ Shape resolve_shape(const Setup& setup) {
 /// What all the steps of one run share.
 struct Simulation {
   Simulation(const Setup& setup, Shape shape)
-      : device(setup.device),
-        plan(plan_step(device, setup.variant, shape)),
+      : plan(plan_step(setup.device, setup.variant, shape)),
+        energy(setup.device),
         first(setup.operand(fmt::format("galaxies {} {}", shape.bodies, setup.seed),
                             [&] { return colliding_galaxies(shape.bodies, kSoftening, setup.seed); })) {}
 
-  Device& device;
   Plan plan;
+  EnergyMeter energy;
   std::shared_ptr<const Input> first;
   std::atomic<double> first_energy = NAN;  ///< Until a reading needs it.
 };
@@ -85,9 +85,9 @@ class Step : public Workload {
   [[nodiscard]] bool has_readings() const override { return true; }
   [[nodiscard]] std::vector<Reading> readings(std::span<const Array> outputs,
                                               Progress& progress) const override {
-    auto& [device, plan, first, first_energy] = *simulation_;
-    if (std::isnan(first_energy.load())) first_energy = total_energy(device, *first->host, progress);
-    const double drift = (total_energy(device, outputs[0], progress) - first_energy) / std::abs(first_energy);
+    auto& [plan, energy, first, first_energy] = *simulation_;
+    if (std::isnan(first_energy.load())) first_energy = energy.total(*first->host, progress);
+    const double drift = (energy.total(outputs[0], progress) - first_energy) / std::abs(first_energy);
     return {{"energy_drift_ppm", "Energy drift", "ppm", 1e6 * drift, true}};
   }
 

@@ -79,7 +79,7 @@ TEST_F(HeatViewTest, MatchesItsPainterAtAnySizeRangeAndLook) {
     const Extent canvas{4 * side(50) - 3, 4 * side(50) - 3};
     std::string look = fmt::format("zoom={} contrast={}", round % 2 == 0 ? 1 : side(64), side(4));
     look += fmt::format(" pan_x={0} pan_y={0}", unit(random));
-    if (round >= 8) look += fmt::format(" colour_scale={}", kColourScales.at(round / 16));
+    look += fmt::format(" colour_scale={}", kColourScales.at(round / 8));
     const auto [least, most] = kRanges.at(round % 4);
     const Verdict verdict = Field(size, least, most, round).draw(look, canvas).verdict;
     EXPECT_TRUE(verdict.passed()) << round << ": " << look << ": " << verdict.describe();

@@ -48,20 +48,21 @@ std::vector<Pane> panes_of(Extent values, const Layout& first, const Survey& sur
                            Extent canvas) {
   const int count = first.channels == 4 ? 2 : 1;
   const Extent map = folded(values);
-  // The margins leave room for a title above, and the bar and its numbers below.
+  // The margins leave room below for the bar, its numbers and the title.
   const dvec2 whole = to_vector(canvas);
   const double gap = std::round(0.025 * std::min(whole.x, whole.y));
   const dvec2 fits = dvec2((whole.x - gap) / count - gap, 0.76 * whole.y) / to_vector(map);
   // With whole pixels along its shorter side, the map fills its frame along the longer one too.
   const double shorter = std::min(map.x, map.y);
   const double pixels = std::min(fits.x, fits.y) * shorter;
-  const dvec2 size = glm::max(glm::round((pixels < 1 ? pixels : std::floor(pixels)) / shorter * to_vector(map)), 1.0);
+  const dvec2 size =
+      glm::max(glm::round((pixels < 1 ? pixels : std::floor(pixels)) / shorter * to_vector(map)), 1.0);
   const picture_view::Placement placement(map, look, {static_cast<int>(size.x), static_cast<int>(size.y)});
 
   std::vector<Pane> panes;
   for (int place = 0; place < count; ++place) {
     const bool shows_error = place > 0;
-    const dvec2 middle(whole.x / 2 + (place - (count - 1) / 2.0) * (size.x + gap), 0.545 * whole.y);
+    const dvec2 middle(whole.x / 2 + (place - (count - 1) / 2.0) * (size.x + gap), 0.572 * whole.y);
     const dvec2 low = glm::floor(middle - size / 2.0);
     const double thickness = std::ceil(0.6 * gap);
     panes.push_back({.shows_error = shows_error,
@@ -87,7 +88,8 @@ std::vector<Caption> captions(std::string_view subject, std::span<const Storage*
     if (pane.scale.is_logarithmic && !pane.shows_error) title += ", by magnitude";
     title[0] = static_cast<char>(std::toupper(title[0]));
     const dvec2 gap(0, pane.bar.size.y / 2);
-    all.push_back({title, pane.frame.at({0.5, 1}) + gap, {0.5, 1}});
+    // A line below the numbers, since the window has words of its own above.
+    all.push_back({title, pane.bar.at({0.5, 0}) - gap, {0.5, -0.9}});
     for (const double tone : {0.0, 0.5, 1.0}) {
       all.push_back(
           {fmt::format("{:.3g}", pane.scale.number(tone)), pane.bar.at({tone, 0}) - gap, {tone, 0}, true});

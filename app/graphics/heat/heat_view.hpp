@@ -15,10 +15,9 @@
 // A pixel shows the one element under its centre. Denormals count, and a NaN or an infinity is magenta.
 namespace clscope::heat_view {
 
-constexpr std::array<std::string_view, 2> kColourScales{"linear", "log"};
+constexpr std::array<std::string_view, 3> kColourScales{kAuto, "linear", "log"};
 constexpr ChoiceParam kColourScale{.name = "colour_scale",
                                    .choices = kColourScales,
-                                   .automatic = true,
                                    .help = "Colour by value, or by the logarithm of its magnitude"};
 constexpr RealParam kContrast{.name = "contrast",
                               .initial = 1,

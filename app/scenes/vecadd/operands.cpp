@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
+#include <numbers>
 
 #include "core/heat_guide.hpp"
 #include "core/parallel.hpp"
@@ -16,29 +16,32 @@ namespace {
 constexpr float kLevelUnit = 0x1p-8F;
 constexpr float kTagUnit = 0x1p-23F;
 
-/// Rings that spread from three points and fade. Lengths are in the picture's width.
-class RippleTank {
+/// Marbled paper: stripes that are combed one way and then the other, ever more finely.
+class Marbling {
  public:
-  RippleTank() {
-    for (std::size_t step = 0; step < heights_.size(); ++step) {
-      const double distance = static_cast<double>(step) / kSteps;
-      heights_[step] = static_cast<float>(78 * std::cos(150 * distance) / std::sqrt(1 + 16 * distance) +
-                                          62 * std::exp(-18 * distance * distance));
-    }
+  Marbling() {
+    for (std::size_t step = 0; step < kSteps; ++step)
+      sines_[step] = static_cast<float>(std::sin(2 * std::numbers::pi * static_cast<double>(step) / kSteps));
   }
 
+  /// `place` counts in the picture's width.
   [[nodiscard]] int level_at(glm::vec2 place) const {
-    float level = 72;
-    for (const glm::vec2 source : kSources)
-      level += heights_[static_cast<int>(kSteps * glm::distance(place, source))];
-    return std::clamp(static_cast<int>(level), 1, 255);
+    for (const float teeth : {1.1F, 2.3F, 4.3F}) {
+      place.x += 0.17F / teeth * sine(teeth * (place.y + 0.3F));
+      place.y += 0.17F / teeth * sine(teeth * (place.x + 0.1F));
+    }
+    const float across = place.x + 0.6F * place.y;
+    return static_cast<int>(120 + 92 * sine(1.3F * across) + 26 * sine(9 * across));
   }
 
  private:
-  static constexpr int kSteps = 8192;
-  static constexpr std::array<glm::vec2, 3> kSources{{{0.3F, 0.27F}, {0.7F, 0.3F}, {0.47F, 0.54F}}};
+  static constexpr std::size_t kSteps = 8192;
 
-  std::array<float, std::size_t{2} * kSteps> heights_{};
+  [[nodiscard]] float sine(float turns) const {
+    return sines_[static_cast<int>(turns * kSteps) & (kSteps - 1)];
+  }
+
+  std::array<float, kSteps> sines_{};
 };
 
 /// What the operands at one place have in common.
@@ -48,20 +51,27 @@ struct Marks {
   bool rounds_up;
 };
 
-/// `value_at` takes the marks and a place in the picture.
-template <class Function>
-Array operand_of(int count, std::uint32_t seed, Function value_at) {
+Marks marks_at(int index, std::uint32_t seed) {
+  const std::uint32_t place = index + seed % kTagPeriod;
+  const std::uint32_t hash = (place + seed) * 2654435761U;
+  return {static_cast<int>(place % kTagPeriod), static_cast<int>(hash >> 26), (hash >> 25 & 1) != 0};
+}
+
+/// `value_at` takes the marks, and what `level_at` gave for that place in the picture.
+template <class Picture, class Function>
+Array operand_of(int count, std::uint32_t seed, Picture level_at, Function value_at) {
   Array operand(Layout{{count}});
   const Extent picture = folded({count});
   const float pitch = 1 / static_cast<float>(picture.x);
+  // A large picture changes so slowly that neighbours can share a level, the slow part.
+  const int run = divide_up(picture.x, 2048);
   parallel_for(picture.y, [&, values = operand.as<float>()](int row) {
     const int first = row * picture.x;
-    for (int column = 0; column < std::min(picture.x, count - first); ++column) {
-      const std::uint32_t place = first + column + seed % kTagPeriod;
-      const std::uint32_t hash = (place + seed) * 2654435761U;
-      const Marks marks{static_cast<int>(place % kTagPeriod), static_cast<int>(hash >> 26),
-                        (hash >> 25 & 1) != 0};
-      values[first + column] = value_at(marks, pitch * glm::vec2(column, row));
+    const int end = std::min(first + picture.x, count);
+    for (int start = first; start < end; start += run) {
+      const int level = level_at(pitch * glm::vec2(start - first, row));
+      for (int index = start; index < std::min(start + run, end); ++index)
+        values[index] = value_at(marks_at(index, seed), level);
     }
   });
   return operand;
@@ -70,16 +80,18 @@ Array operand_of(int count, std::uint32_t seed, Function value_at) {
 }  // namespace
 
 Array first_operand(int count, std::uint32_t seed) {
-  return operand_of(count, seed, [](Marks marks, glm::vec2) {
+  const auto no_picture = [](glm::vec2) { return 0; };
+  return operand_of(count, seed, no_picture, [](Marks marks, int) {
     const float quarters = static_cast<float>(4 * marks.tag + 1 - 2 * static_cast<int>(marks.rounds_up));
     return 0.25F + static_cast<float>(marks.noise) * kLevelUnit + quarters * (kTagUnit / 4);
   });
 }
 
 Array second_operand(int count, std::uint32_t seed) {
-  const RippleTank tank;
-  return operand_of(count, seed, [&](Marks marks, glm::vec2 place) {
-    return 0.75F + static_cast<float>(tank.level_at(place) - marks.noise) * kLevelUnit +
+  const Marbling marbling;
+  const auto picture = [&](glm::vec2 place) { return marbling.level_at(place); };
+  return operand_of(count, seed, picture, [](Marks marks, int level) {
+    return 0.75F + static_cast<float>(level - marks.noise) * kLevelUnit +
            static_cast<float>(marks.tag) * kTagUnit;
   });
 }

@@ -4,7 +4,7 @@
 
 #include "core/array.hpp"
 
-// Two vectors whose sum lies between 1 and 2 and, folded into rows, is a picture of ripples.
+// Two vectors whose sum lies between 1 and 2 and, folded into rows, is a picture of marbled paper.
 //
 // The top 8 bits of a sum's fraction are the picture. Below them each operand carries a tag of its place, so
 // an operand or a sum that has moved gives a wrong result, unless it moved by a multiple of kTagPeriod. No

@@ -16,6 +16,8 @@ namespace {
 constexpr std::size_t kLargestSource = 4 << 20;
 constexpr std::string_view kInclude = "#include \"";
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+/// GLSL's #line takes no file name, and Mesa loses its source number, so each file has a range of lines.
+constexpr std::size_t kLinesPerFile = 10'000;
 
 bool is_editors_litter(const std::string& name) {
   return name.starts_with('.') || name.starts_with('#') || name.ends_with('~');
@@ -30,17 +32,19 @@ struct Expansion {
     if (!replacements.contains(file) && !embedded_files().contains(file))
       throw DeviceError("there is no source file {}", file);
     const std::string root = file.substr(0, file.find('/') + 1);
-    // GLSL's #line takes a number in place of a name.
-    const std::string label = root == "cl/" ? fmt::format("\"{}\"", file) : std::to_string(files.size());
+    const auto mark = [&, place = files.size()](std::size_t line) {
+      return root == "cl/" ? fmt::format("#line {} \"{}\"", line, file)
+                           : fmt::format("#line {}", place * kLinesPerFile + line);
+    };
     files.push_back(file);
-    text += fmt::format("#line 1 {}\n", label);
+    text += mark(1) + '\n';
     std::istringstream lines(replacements.contains(file) ? replacements.at(file)
                                                          : std::string(embedded_files().at(file)));
     int number = 1;
     for (std::string line; std::getline(lines, line); ++number) {
       if (trim(line).starts_with(kInclude)) {
         append(root + split(line, '"')[1], replacements);
-        line = fmt::format("#line {} {}", number + 1, label);
+        line = mark(number + 1);
       }
       text += line + '\n';
     }
@@ -117,6 +121,23 @@ std::string Sources::load(std::string_view name) const { return expansion_of(nam
 
 std::vector<std::string> Sources::files_of(std::string_view name) const {
   return expansion_of(name, replacements()).files;
+}
+
+std::string Sources::with_file_names(std::string_view name, std::string_view log) const {
+  const std::vector<std::string> files = files_of(name);
+  std::vector<std::string> lines = split(log, '\n');
+  for (std::string& line : lines) {
+    // Mesa writes "0:12(5)", NVIDIA "0(12)", and others "ERROR: 0:12".
+    const std::size_t start = line.find('0');
+    if (start == std::string::npos || (start > 0 && !line.substr(0, start).ends_with(": "))) continue;
+    const std::size_t end = line.find_first_not_of("0123456789", start + 2);
+    if (end == std::string::npos || (line[start + 1] != ':' && line[start + 1] != '(')) continue;
+    const auto number = parse_number<std::size_t>(line.substr(start + 2, end - start - 2));
+    if (!number || *number / kLinesPerFile >= files.size()) continue;
+    line.replace(start, end - start + (line[end] == ')' ? 1 : 0),
+                 fmt::format("{}:{}", files[*number / kLinesPerFile], *number % kLinesPerFile));
+  }
+  return join(lines, "\n");
 }
 
 std::string Sources::digest() const {

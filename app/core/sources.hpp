@@ -36,8 +36,10 @@ class Sources {
   /// The file `name`, such as "cl/nlm/tuned.cl", with each `#include "common/hash.cl"` replaced by that
   /// file, once. Included names are relative to cl/ or glsl/. Compiler messages keep their line numbers.
   [[nodiscard]] std::string load(std::string_view name) const;
-  /// `name`, and then all that it includes. A GLSL compiler's messages call a file by its place here.
+  /// `name`, and then all that it includes.
   [[nodiscard]] std::vector<std::string> files_of(std::string_view name) const;
+  /// A GLSL compiler's log about `name`, with each place in it as FILE:LINE.
+  [[nodiscard]] std::string with_file_names(std::string_view name, std::string_view log) const;
 
   /// Of all the replacements, or nothing if there are none.
   [[nodiscard]] std::string digest() const;

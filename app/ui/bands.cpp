@@ -54,6 +54,7 @@ void draw_stops(const Tour& tour, ImVec2 corner, float width) {
                                                 {x + share * (step - em() / 8), corner.y + em() / 4}, in);
     };
     mark(1, tour.shown() != nullptr && &stop <= tour.shown() ? colour::kSelected : colour::kField);
+    if (&stop == tour.coming()) mark(1, colour::kMuted);
     if (&stop == tour.shown()) mark(tour.progress().value_or(1), colour::kAccent);
     x += step;
   }
@@ -125,8 +126,12 @@ float draw_tour_band(const Tour& tour, ImVec2 corner, float width) {
     put(scene.summary, {at.x, at.y + 0.65F * em()}, 0, room, Font::kBody, colour::kMuted);
     const float used = put(fmt::format("{}: {}", scene.title, stop->variant->name),
                            {at.x, at.y + 1.7F * em()}, 0, room, Font::kLarge, colour::kText);
+    const Tour::Stop* coming = tour.coming();
+    const std::string aside =
+        coming != nullptr ? fmt::format("Preparing {}: {}", coming->scene->title, coming->variant->name)
+                          : tour.skipped();
     if (room - used > 12 * em())
-      put(tour.skipped(), {at.x + used + em(), at.y + 2.5F * em()}, 0, room - used - em(), Font::kSmall,
+      put(aside, {at.x + used + em(), at.y + 2.5F * em()}, 0, room - used - em(), Font::kSmall,
           colour::kWarning);
     put(stop->variant->help, {at.x, at.y + 3.8F * em()}, 0, room, Font::kLead, colour::kText);
 

@@ -37,6 +37,10 @@ class Tour {
   [[nodiscard]] const std::vector<Stop>& stops() const { return stops_; }
   /// The one on screen, or null before the first frame.
   [[nodiscard]] const Stop* shown() const { return shown_; }
+  /// The one that is being prepared, or null.
+  [[nodiscard]] const Stop* coming() const {
+    return is_under_way_ && &stops_[place_] != shown_ ? &stops_[place_] : nullptr;
+  }
   /// The nearest earlier stop that has a time for the same work, or null.
   [[nodiscard]] const Stop* stop_before() const;
   /// Which stops were passed over on the way here, and why.

@@ -48,7 +48,7 @@ endfunction()
 
 clscope_layer(app/core fmt::fmt Imath::Imath PkgConfig::xxhash Threads::Threads)
 clscope_layer(assets core glm::glm)
-clscope_layer(app/compute core opencl PkgConfig::glib)
+clscope_layer(app/compute core opencl nlohmann_json::nlohmann_json PkgConfig::glib)
 clscope_layer(app/graphics core glad glfw glm::glm OpenGL::EGL)
 clscope_layer(app/media core glm::glm PNG::PNG $<$<BOOL:${CLSCOPE_MEDIA}>:PkgConfig::vips>
               $<$<BOOL:${CLSCOPE_MEDIA}>:PkgConfig::ffmpeg> $<$<BOOL:${CLSCOPE_MEDIA}>:scan_formats>)

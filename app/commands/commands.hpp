@@ -12,6 +12,7 @@ ExitStatus validate_command(const Options& options);
 ExitStatus compare_command(const Options& options);
 ExitStatus report_command(const Options& options);
 ExitStatus inspect_command(const Options& options);
+ExitStatus tune_command(const Options& options);
 ExitStatus stress_command(const Options& options);
 ExitStatus doctor_command(const Options& options);
 ExitStatus denoise_command(const Options& options);

@@ -139,6 +139,18 @@ class Declarer {
     return text("--html", "FILE", "Write a page with charts", options_.html);
   }
 
+  Declarer& tune_options() {
+    flag("--show", "List what is remembered", options_.show);
+    flag("--forget", "Forget what is remembered of these scenes, or of all", options_.forget);
+    scene_options().timeout();
+    text("--json", "FILE", "Write every trial as JSON; - is standard output", options_.json);
+    // These are for its workers.
+    time("--duration", "", options_.duration);
+    command_.add_option("--trial", options_.trials);
+    for (const char* name : {"--duration", "--trial", "--variant", "--size"}) command_.get_option(name)->group("");
+    return *this;
+  }
+
   Declarer& report_options() {
     text("--json", "FILE", "Write the report as JSON; - is standard output", options_.json);
     return text("--junit", "FILE", "Write the report as JUnit XML; - is standard output", options_.junit);
@@ -252,7 +264,7 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   app.get_subcommand("validate")->preparse_callback([&](std::size_t) {
     options.selection.variant = "all";
     options.rig.every_route = true;
-    options.rig.is_afresh = true;
+    options.rig.uses_kernel_cache = options.rig.uses_tunings = false;
   });
   command("compare", "Say what changed between two recordings, or two bench reports", compare_command)
       .reports("BEFORE and AFTER", 2, 2)
@@ -278,6 +290,9 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
       .length("to run for (10m)")
       .case_options()
       .stress_options();
+  command("tune", "Find this device's fastest variants and work-group sizes, for auto to use", tune_command)
+      .scenes(kAny)
+      .tune_options();
   command("doctor", "Try the drivers and routes, and say how to mend what fails", doctor_command)
       .text("--device", "INDEX|TEXT", "The OpenCL device to try", options.rig.device)
       .timeout();

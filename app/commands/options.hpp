@@ -38,6 +38,8 @@ struct Options {
   std::string preset;
   bool max_size = false;
   bool brief = false;
+  bool forget = false;
+  bool show = false;
   bool markdown = false;
   bool window = false;
   bool stop_on_error = false;
@@ -53,6 +55,8 @@ struct Options {
   std::vector<std::string> reports;  ///< To be read.
 
   std::vector<std::string> arguments;  ///< As typed, for starting a worker.
+  std::vector<std::string> trials;     ///< In a worker of `tune`, each "variant name=value".
+  std::string staged_out;              ///< In a worker, where `out` is written until it is whole.
   std::optional<int> worker_from;      ///< In a worker, which part is its own.
 };
 

@@ -11,6 +11,7 @@
 #include "compute/device_list.hpp"
 #include "compute/kernel.hpp"
 #include "compute/programs.hpp"
+#include "compute/tunings.hpp"
 #include "core/array.hpp"
 #include "core/error.hpp"
 #include "core/sources.hpp"
@@ -52,6 +53,11 @@ class Device {
   /// Turns the kernel cache on disk off.
   void compile_afresh() { programs_.compile_afresh(); }
 
+  /// What `tune` has found for this device, driver version and kernels.
+  [[nodiscard]] std::vector<Tuning> tunings() const;
+  /// Call it before the device is used.
+  void ignore_tunings() { tunings_.clear(); }
+
   /// Throws BeyondDevice unless the device can hold buffers of all these sizes at once.
   void require_room(const std::vector<std::size_t>& sizes) const;
   [[nodiscard]] cl::Buffer allocate(std::size_t bytes) const;
@@ -74,6 +80,7 @@ class Device {
   cl::Context context_;
   cl::CommandQueue queue_;
   Programs programs_;
+  std::vector<Tuning> tunings_ = load_tunings();
   std::mutex inputs_mutex_;
   std::map<std::string, std::weak_ptr<const Input>> inputs_;
 };

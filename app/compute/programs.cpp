@@ -29,10 +29,10 @@ cl::Program Programs::get(const std::string& source, const std::string& options)
   lock.unlock();
   try {
     return program.get();
-  } catch (...) {
-    // The cause may pass, as a lack of memory does.
+  } catch (const cl::Error& error) {
+    // Other causes may pass, as a lack of memory does.
     lock.lock();
-    built_.erase({source, options});
+    if (error.err() != CL_BUILD_PROGRAM_FAILURE) built_.erase({source, options});
     throw;
   }
 }

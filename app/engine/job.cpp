@@ -7,24 +7,27 @@
 #include "media/picture_file.hpp"
 #include "media/video_file.hpp"
 #include "media/volume_file.hpp"
+#include "scenes/choice.hpp"
 
 namespace clscope {
 
 namespace {
 
-Prepared prepare_variant(Device& device, Job job, std::string_view variant) {
-  job.variant = variant;
-  std::shared_ptr<const Workload> workload = job.scene->prepare(
-      {device, variant, job.settings, job.data, job.seed, job.scene->find_variant(variant)->api});
-  return {std::move(job), std::move(workload)};
+Prepared prepare_choice(Device& device, Job job, const Choice& choice) {
+  job.variant = choice.variant;
+  job.settings.apply(choice.tuning);
+  const Variant& variant = *job.scene->find_variant(choice.variant);
+  std::shared_ptr<const Workload> workload =
+      job.scene->prepare({device, variant.name, job.settings, job.data, job.seed, variant.api});
+  return {.job = std::move(job), .workload = std::move(workload), .tuning = choice.tuning};
 }
 
-/// Whether the variant is right at the scene's probe size.
-bool passes_probe(Device& device, Job job, std::string_view variant) {
+/// Whether the choice is right at the scene's probe size.
+bool passes_probe(Device& device, Job job, const Choice& choice) {
   if (job.scene->probe.empty()) return true;
   job.settings.apply(job.scene->probe);
   job.data = nullptr;
-  const std::shared_ptr<const Workload> workload = prepare_variant(device, job, variant).workload;
+  const std::shared_ptr<const Workload> workload = prepare_choice(device, job, choice).workload;
   const std::vector<Output> outputs = workload->outputs();
   std::vector<cl::Buffer> buffers;
   for (const Output& output : outputs)
@@ -36,32 +39,6 @@ bool passes_probe(Device& device, Job job, std::string_view variant) {
     if (!check(actual, workload->reference(output, 0), {.seconds = 0.01}).passed()) return false;
   }
   return true;
-}
-
-Prepared prepare_fastest(Device& device, const Job& job) {
-  const auto& fastest = device.info().is_cpu ? job.scene->fastest_on_cpu : job.scene->fastest_on_gpu;
-  std::string_view wrong;
-  for (const std::string_view variant : fastest) {
-    try {
-      if (!passes_probe(device, job, variant)) {
-        wrong = wrong.empty() ? variant : wrong;
-        continue;
-      }
-      Prepared prepared = prepare_variant(device, job, variant);
-      if (!wrong.empty())
-        prepared.warning =
-            fmt::format("auto passed over variant {}, whose results are wrong on this driver", wrong);
-      return prepared;
-    } catch (const Error& error) {
-      const bool cannot_run =
-          error.status() == ExitStatus::kNothingRan || dynamic_cast<const BeyondDevice*>(&error) != nullptr;
-      if (!cannot_run || (variant == fastest.back() && wrong.empty())) throw;
-    }
-  }
-  // It is run all the same, so that the checks can show what is wrong with it.
-  Prepared prepared = prepare_variant(device, job, wrong);
-  prepared.warning = "these results are wrong, and no variant that auto knows is right on this driver";
-  return prepared;
 }
 
 }  // namespace
@@ -90,7 +67,13 @@ std::shared_ptr<const Array> load_input(const std::string& input, const std::str
 
 Prepared prepare(Device& device, Job job) {
   if (!job.input.empty() && !job.data) job.data = load_input(job.input, job.raw, job.input_frame);
-  return job.variant == kAuto ? prepare_fastest(device, job) : prepare_variant(device, job, job.variant);
+  Prepared prepared{job};
+  const Chosen chosen = build_best(
+      {*job.scene, job.variant, job.settings, job.data.get()}, device,
+      [&](const Choice& choice) { prepared = prepare_choice(device, job, choice); },
+      [&](const Choice& choice) { return passes_probe(device, job, choice); });
+  prepared.warning = chosen.warning;
+  return prepared;
 }
 
 }  // namespace clscope

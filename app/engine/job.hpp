@@ -31,6 +31,7 @@ struct Prepared {
   Job job;
   std::shared_ptr<const Workload> workload;
   std::string warning;  ///< What `auto` found wrong with a faster variant.
+  std::string tuning;   ///< The settings that `auto` took from `tune`, as "name=value name=value".
 };
 
 /// Judged by the name alone. With no name it is kNone.

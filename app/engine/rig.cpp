@@ -33,7 +33,8 @@ Rig::Rig(const RigChoice& choice, const std::function<std::unique_ptr<Context>()
     }
   }
   if (!device_) device_ = std::make_unique<Device>(info, sources_);
-  if (choice.is_afresh) device_->compile_afresh();
+  if (!choice.uses_kernel_cache) device_->compile_afresh();
+  if (!choice.uses_tunings) device_->ignore_tunings();
 }
 
 std::string Rig::why_copying() const { return Report{.system = refusals_}.why_copying(); }

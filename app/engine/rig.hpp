@@ -17,7 +17,8 @@ struct RigChoice {
   std::string interop = "auto";
   std::string kernel_dir;
   bool every_route = false;  ///< Else `auto` stops at the first that works.
-  bool is_afresh = false;    ///< Nothing that an earlier run left is used: no cached kernel, and no tuning.
+  bool uses_kernel_cache = true;
+  bool uses_tunings = true;
 
   [[nodiscard]] Sources sources() const { return kernel_dir.empty() ? Sources() : Sources(kernel_dir); }
 };

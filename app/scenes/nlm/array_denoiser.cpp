@@ -7,6 +7,8 @@
 #include "compute/launcher.hpp"
 #include "scenes/file_work.hpp"
 #include "scenes/nlm/nlm.hpp"
+#include "scenes/nlm/parameters.hpp"
+#include "scenes/nlm/pixel.hpp"
 #include "scenes/nlm/reference.hpp"
 
 namespace clscope::nlm {
@@ -52,25 +54,34 @@ void ArrayDenoiser::Staged::download() const { queue_.enqueueReadBuffer(buffer_,
 ArrayDenoiser::ArrayDenoiser(Device& device, std::string_view variant, const Filter& filter,
                              const Layout& layout, Extent largest_tile)
     : device_(device),
-      variant_(variant),
       filter_(filter),
       size_(layout.size),
       tile_(divide_up(size_, divide_up(size_, largest_tile))),
       window_(picture_layout(within({tile_.x + 2 * filter.halo(), tile_.y + 2 * filter.halo()}, size_),
                              layout.scalar)),
-      denoiser_(
-          build_fastest(scene(), device.info(), variant_,
-                        [&](std::string_view name) { return Denoiser(device, name, filter, window_); })),
       transfers_(device.context(), device.info().handle),
       noisy_(device, transfers_, window_.bytes()),
       denoised_(device, transfers_, window_.bytes()) {
+  Settings task(scene().parameters);
+  task.apply(fmt::format("search={} patch={} depth={} resolution={}", filter.search, filter.patch,
+                         depth_of(layout.scalar),
+                         to_string(within(window_.size, {kResolution.max, kResolution.max}), 2)));
+  chosen_ = build_best({scene(), variant, task}, device, [&](const Choice& choice) {
+    Settings settings = task;
+    settings.apply(choice.tuning);
+    try {
+      denoiser_ = std::make_unique<Denoiser>(device, choice.variant, filter, window_, settings);
+    } catch (const Unsupported& reason) {
+      throw Unsupported("{} cannot run on {}: {}", choice.variant, device.info().name, reason.what());
+    }
+  });
   warm_up();
 }
 
 // Drivers finish compiling, and allocate, at the first launch; PoCL again at the first with an offset.
 void ArrayDenoiser::warm_up() {
   device_.fill(noisy_.buffer(), 0);
-  std::vector<Launch> launches = denoiser_.launches(noisy_.buffer(), denoised_.buffer(), 1);
+  std::vector<Launch> launches = denoiser_->launches(noisy_.buffer(), denoised_.buffer(), 1);
   Launch& last = launches.back();
   const Extent group = last.group.value_or(Extent{});
   last.items = within(last.items, {group.x * device_.info().compute_units, group.y * 2});
@@ -102,14 +113,14 @@ void ArrayDenoiser::denoise_tile(const Array& in, Array& out, const Box& tile) {
                      std::clamp(tile.origin.y - filter_.halo(), 0, size_.y - window_.size.y)};
   copy_pixels(in.as().data(), in.layout(), corner, noisy_.host(), window_, {}, window_.size);
   noisy_.upload();
-  run_launches(device_, denoiser_.launches(noisy_.buffer(), denoised_.buffer(), filter_.sigma), progress_);
+  run_launches(device_, denoiser_->launches(noisy_.buffer(), denoised_.buffer(), filter_.sigma), progress_);
   denoised_.download();
   copy_pixels(denoised_.host(), window_, {tile.origin.x - corner.x, tile.origin.y - corner.y},
               out.as().data(), out.layout(), tile.origin, tile.size);
 }
 
 void ArrayDenoiser::spot_check(const Array& in, const Array& out, std::uint32_t seed, double seconds) const {
-  const Reference reference = denoised_reference(in, {}, filter_, denoiser_.distance_error());
+  const Reference reference = denoised_reference(in, {}, filter_, denoiser_->distance_error());
   const Extent spot = within({kSpotSide, kSpotSide}, size_);
   const Extent places{size_.x - spot.x + 1, size_.y - spot.y + 1};
   const auto more =
@@ -120,7 +131,7 @@ void ArrayDenoiser::spot_check(const Array& in, const Array& out, std::uint32_t 
   for (std::size_t number = 0; number < tile_count() + std::min(more, places.count() - 1); ++number)
     verdict.merge(check_spot(out, reference, tile_at(number % tile_count()), spot,
                              static_cast<std::uint32_t>(random())));
-  require_right(verdict, variant_, device_.info());
+  require_right(verdict, variant(), device_.info());
 }
 
 }  // namespace clscope::nlm

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/stop.hpp"
+#include "scenes/choice.hpp"
 #include "scenes/nlm/denoiser.hpp"
 
 namespace clscope::nlm {
@@ -26,7 +27,9 @@ class ArrayDenoiser {
   /// `check_seconds` of work more, placed by `seed`. Throws Error with ExitStatus::kWrong if that fails.
   void run(const Array& in, Array& out, double sigma, std::uint32_t seed, double check_seconds);
 
-  [[nodiscard]] const std::string& variant() const { return variant_; }
+  [[nodiscard]] std::string variant() const { return chosen_.title(); }
+  /// What `auto` found wrong with a faster variant.
+  [[nodiscard]] const std::string& warning() const { return chosen_.warning; }
   /// How far run() is, from 0 to 1. Any thread may ask.
   [[nodiscard]] double fraction() const;
 
@@ -59,12 +62,12 @@ class ArrayDenoiser {
   void spot_check(const Array& in, const Array& out, std::uint32_t seed, double seconds) const;
 
   Device& device_;
-  std::string variant_;
+  Chosen chosen_;
   Filter filter_;
   Extent size_;
   Extent tile_;
   Layout window_;  ///< A tile with its halo: what the kernel sees.
-  Denoiser denoiser_;
+  std::unique_ptr<Denoiser> denoiser_;
   cl::CommandQueue transfers_;
   Staged noisy_;
   Staged denoised_;

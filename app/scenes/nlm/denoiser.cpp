@@ -1,6 +1,7 @@
 #include "scenes/nlm/denoiser.hpp"
 
 #include "core/error.hpp"
+#include "scenes/nlm/parameters.hpp"
 #include "scenes/nlm/pixel.hpp"
 
 namespace clscope::nlm {
@@ -9,34 +10,56 @@ namespace {
 /// The matrix units round to half five times: a difference, two taps and two partial sums.
 constexpr double kHalfError = 5 * 0x1p-11 + kFloatError;
 
-Denoiser::Plan plan_for(std::string_view variant, const Filter& filter, Scalar scalar,
+/// Of a kernel that keeps the tile of cl/nlm/tile.cl in local memory, with `more_rows` and `more_bytes`.
+Denoiser::Plan fitted(Denoiser::Plan plan, const Filter& filter, Scalar scalar, const DeviceInfo& device,
+                      int more_rows = 0, std::size_t more_bytes = 0) {
+  const int pitch = (plan.tile.x + 2 * filter.halo()) | 1;
+  const int pixels = pitch * (plan.tile.y + 2 * filter.halo()) + more_rows * (pitch + 1);
+  const std::size_t bytes = picture_layout({pixels}, scalar).bytes() + more_bytes;
+  if (bytes > device.local_memory)
+    throw Unsupported("it needs {} bytes of local memory, and the device has {}", bytes, device.local_memory);
+  if (std::cmp_greater(plan.group.count(), device.largest_group))
+    throw Unsupported("it needs {} work-items in a group, and the device allows {}", plan.group.count(),
+                      device.largest_group);
+  return plan;
+}
+
+Extent usual_tile(std::string_view variant, Scalar scalar) {
+  if (variant == "local") return {32, 4};
+  if (variant == "tuned") return {32, 32};
+  // A 16-bit pixel takes three registers, so a lane owns fewer.
+  if (variant == "tensor") return {32, scalar == Scalar::kU8 ? 64 : 32};
+  return variant == "cpu" ? Extent{128, 32} : Extent{16, 4};
+}
+
+Denoiser::Plan plan_for(std::string_view variant, Extent tile, const Filter& filter, Scalar scalar,
                         const DeviceInfo& device) {
-  // `more` is what the kernel keeps in local memory besides the tile of cl/nlm/tile.cl.
-  const auto tiled = [&](Denoiser::Plan plan, std::size_t more) {
-    const Extent with_halo{(plan.tile.x + 2 * filter.halo()) | 1, plan.tile.y + 2 * filter.halo()};
-    const std::size_t bytes = picture_layout(with_halo, scalar).bytes() + more;
-    if (bytes > device.local_memory) {
-      throw Unsupported("it needs {} bytes of local memory, and the device has {}", bytes,
-                        device.local_memory);
-    }
-    return plan;
-  };
   if (variant == kFragmentVariant) throw Unsupported("it runs in OpenGL, which this command does not use");
-  if (variant == "local") return tiled({{32, 4}, {32, 4}, kFloatError}, 0);
-  if (variant == "tuned")
-    return tiled({{32, 2}, {32, 32 - (filter.patch - 1)}, kFloatError}, 32 * 36 * sizeof(float));
+  if (variant == "local") return fitted({tile, tile, kFloatError}, filter, scalar, device);
+  if (variant == "tuned") {
+    const int side = tile.x;
+    if (tile.y != side || side % 8 != 0 || side < 16 || side > 64)
+      throw Unsupported("its tile is a square of 16 to 64 pixels a side, in steps of 8");
+    // The rows at the top and bottom only complete the patches of the others.
+    return fitted({{side, 2}, {side, side - (filter.patch - 1)}, kFloatError}, filter, scalar, device, 0,
+                  sizeof(float) * side * (side + 4));
+  }
   if (variant == "tensor") {
     if (device.nvidia_capability < 80)
       throw Unsupported("it needs an NVIDIA GPU of compute capability 8.0 or more");
     if (filter.patch > 9) throw Unsupported("it takes patches up to 9 pixels wide");
-    // A 16-bit pixel takes three registers, so a lane owns fewer.
-    return {{64, 2}, {32, scalar == Scalar::kU8 ? 64 : 32}, kHalfError};
+    if (tile.x % 16 != 0 || tile.y % 16 != 0 || std::max(tile.x, tile.y) > 64)
+      throw Unsupported("the sides of its tile are 16, 32, 48 or 64 pixels");
+    return fitted({{2 * tile.x, 2}, tile, kHalfError}, filter, scalar, device, 9 - filter.patch);
   }
   if (variant == "cpu") {
     if (!device.is_cpu) throw Unsupported("it needs a CPU device, for its large private arrays");
-    return {{1, 1}, {128, 32}, kFloatError};
+    // Those arrays lie on a thread's stack.
+    if (tile.x % 8 != 0 || tile.count() > 16384)
+      throw Unsupported("its tile is a multiple of 8 pixels wide, and has at most 16384");
+    return {{1, 1}, tile, kFloatError};
   }
-  return {.group = {16, 4}, .tile = {16, 4}, .distance_error = kFloatError, .takes_any_group = true};
+  return {.group = tile, .tile = tile, .distance_error = kFloatError, .takes_any_group = true};
 }
 
 cl::Image2D make_texture(const Device& device, const Layout& layout) {
@@ -62,14 +85,20 @@ Defines defines_for(const Filter& filter) {
   return defines;
 }
 
-Denoiser::Denoiser(Device& device, std::string_view variant, const Filter& filter, const Layout& layout)
-    : plan_(plan_for(variant, filter, layout.scalar, device.info())), size_(layout.size) {
+Denoiser::Denoiser(Device& device, std::string_view variant, const Filter& filter, const Layout& layout,
+                   Settings& settings)
+    : size_(layout.size) {
+  const bool is_left_open = settings.is(kTile, kAuto);
+  Extent tile = is_left_open ? usual_tile(variant, layout.scalar) : settings[kTile];
+  plan_ = plan_for(variant, tile, filter, layout.scalar, device.info());
   Defines defines = defines_for(filter);
-  defines.insert({{"DEPTH", depth_of(layout.scalar)},
-                  {"GROUP_WIDTH", plan_.group.x},
-                  {"GROUP_HEIGHT", plan_.group.y},
-                  {"TILE_WIDTH", plan_.tile.x},
-                  {"TILE_HEIGHT", plan_.tile.y}});
+  defines["DEPTH"] = depth_of(layout.scalar);
+  if (!plan_.takes_any_group) {
+    defines.insert({{"GROUP_WIDTH", plan_.group.x},
+                    {"GROUP_HEIGHT", plan_.group.y},
+                    {"TILE_WIDTH", plan_.tile.x},
+                    {"TILE_HEIGHT", plan_.tile.y}});
+  }
   const std::string file = fmt::format("cl/nlm/{}.cl", variant);
   if (variant == "texture") {
     texture_ = make_texture(device, layout);
@@ -78,9 +107,10 @@ Denoiser::Denoiser(Device& device, std::string_view variant, const Filter& filte
     fill_texture_ = device.kernel(file, "fill_texture", defines);
   }
   kernel_ = device.kernel(file, "denoise", defines);
-  if (plan_.takes_any_group && std::cmp_less(kernel_.largest_group, plan_.group.count())) {
-    plan_.group = plan_.tile = {kernel_.largest_group};
+  if (is_left_open && plan_.takes_any_group && std::cmp_less(kernel_.largest_group, plan_.group.count())) {
+    tile = plan_.group = plan_.tile = {kernel_.largest_group};
   }
+  settings.resolve(kTile, tile);
 }
 
 std::vector<Launch> Denoiser::launches(const cl::Buffer& noisy, const cl::Buffer& denoised,

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compute/device.hpp"
+#include "core/settings.hpp"
 #include "scenes/nlm/filter.hpp"
 
 namespace clscope::nlm {
@@ -20,8 +21,9 @@ Defines defines_for(const Filter& filter);
 /// One variant's kernels, built for a device, a filter's widths, and RGBA pictures of one layout.
 class Denoiser {
  public:
-  /// Throws Unsupported if the device lacks what the variant needs.
-  Denoiser(Device& device, std::string_view variant, const Filter& filter, const Layout& layout);
+  /// It resolves the settings' tile. Throws Unsupported if the device lacks what the variant needs.
+  Denoiser(Device& device, std::string_view variant, const Filter& filter, const Layout& layout,
+           Settings& settings);
 
   /// `sigma` takes the place of the filter's, so that kernels can be built before it is known.
   [[nodiscard]] std::vector<Launch> launches(const cl::Buffer& noisy, const cl::Buffer& denoised,

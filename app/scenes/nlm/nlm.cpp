@@ -14,8 +14,6 @@
 namespace clscope::nlm {
 namespace {
 
-constexpr std::array<std::string_view, 4> kResolutionPresets{"640x360", "1280x720", "1920x1080", "3840x2160"};
-
 constexpr RealParam kAddNoise{
     .name = "add_noise",
     .initial = 0.06,
@@ -23,18 +21,6 @@ constexpr RealParam kAddNoise{
     .max = 0.5,
     .automatic = true,
     .help = "Noise level added afresh each frame; auto adds none to your own picture"};
-constexpr ExtentParam kResolution{.name = "resolution",
-                                  .initial = {1920, 1080},
-                                  .min = 1,
-                                  .max = 16384,
-                                  .presets = kResolutionPresets,
-                                  .help = "Size of the built-in picture"};
-constexpr IntParam kDepth{.name = "depth",
-                          .initial = 8,
-                          .min = 8,
-                          .max = 16,
-                          .step = 8,
-                          .help = "Bits a channel that the kernels work on"};
 
 /// Kernels number pixels with an int, and the noise numbers each channel with a uint.
 constexpr std::size_t kMostPixels = 1 << 30;
@@ -91,7 +77,8 @@ class Denoising : public Workload {
         shown_picture_(load_picture(setup, added_noise_)),
         picture_(at_depth(setup.device, setup.settings[kDepth], shown_picture_)),
         filter_(resolve_filter(setup.settings, *picture_->host, added_noise_)) {
-    if (setup.variant != kFragmentVariant) denoiser_.emplace(setup.device, setup.variant, filter_, layout());
+    if (setup.variant != kFragmentVariant)
+      denoiser_.emplace(setup.device, setup.variant, filter_, layout(), setup.settings);
     if (!denoiser_ && is_deep()) throw Unsupported("the fragment shader takes 8-bit pictures only");
     if (adds_noise()) {
       add_noise_ =
@@ -194,20 +181,31 @@ class Denoising : public Workload {
 }  // namespace
 
 const Scene& scene() {
+  const std::vector<std::string_view> groups{"tile=8x8", "tile=16x16", "tile=32x2", "tile=32x8", "tile=64x4"};
   static const Scene nlm{
       .name = "nlm",
       .title = "Denoise",
       .summary = "Non-local means: each pixel becomes the mean of the neighbours that look like it",
-      .parameters = {kSearch, kPatch, kSigma, kStrength, kAddNoise, kResolution, kDepth},
+      .parameters = {kSearch, kPatch, kSigma, kStrength, kAddNoise, kResolution, kDepth, kTile},
       .variants = {{"brute", "Every pixel compares whole patches, from global memory"},
                    {"texture", "The same loads, through the texture cache"},
-                   {"rows", "Rows are preloaded once for a whole row of neighbours"},
-                   {"unrolled", "The same, unrolled, so that the rows stay in registers"},
-                   {"local", "The same, from a tile in local memory"},
-                   {"tuned", "A tile in local memory, with patch sums shared along rows and columns"},
-                   {"tensor", "The same sums on NVIDIA's matrix units, in half precision"},
+                   {.name = "rows",
+                    .help = "Rows are preloaded once for a whole row of neighbours",
+                    .tunings = groups},
+                   {.name = "unrolled",
+                    .help = "The same, unrolled, so that the rows stay in registers",
+                    .tunings = groups},
+                   {.name = "local", .help = "The same, from a tile in local memory", .tunings = groups},
+                   {.name = "tuned",
+                    .help = "A tile in local memory, with patch sums shared along rows and columns",
+                    .tunings = {"tile=16x16", "tile=24x24", "tile=48x48", "tile=64x64"}},
+                   {.name = "tensor",
+                    .help = "The same sums on NVIDIA's matrix units, in half precision",
+                    .tunings = {"tile=16x64", "tile=32x32", "tile=32x48", "tile=64x32", "tile=64x64"}},
                    {kFragmentVariant, "Brute force in an OpenGL 3.3 fragment shader", kOpenGlApi},
-                   {"cpu", "A tile for each core, in wide vectors, with each weight used twice"}},
+                   {.name = "cpu",
+                    .help = "A tile for each core, in wide vectors, with each weight used twice",
+                    .tunings = {"tile=64x32", "tile=64x64", "tile=128x16", "tile=128x64", "tile=256x32"}}},
       .fastest_on_gpu = {"tensor", "tuned", "unrolled"},
       .fastest_on_cpu = {"cpu", "unrolled"},
       .probe = "resolution=131x35 add_noise=0 sigma=0.1 strength=1",

@@ -7,6 +7,7 @@
 #include "compute/launcher.hpp"
 #include "scenes/file_work.hpp"
 #include "scenes/volume/halves.hpp"
+#include "scenes/volume/parameters.hpp"
 #include "scenes/volume/variants.hpp"
 #include "scenes/volume/volume.hpp"
 
@@ -44,7 +45,6 @@ std::size_t SlabBlurrer::most_bytes(const DeviceInfo& device) {
 SlabBlurrer::SlabBlurrer(Device& device, std::string_view variant, const Layout& stored, int passes,
                          Edge edge)
     : device_(device),
-      variant_(variant),
       passes_(passes),
       edge_(edge),
       in_(device.allocate(stored.bytes())),
@@ -54,8 +54,16 @@ SlabBlurrer::SlabBlurrer(Device& device, std::string_view variant, const Layout&
     halves_in_.emplace(stored);
     halves_out_.emplace(stored);
   }
-  const auto plan = [&](std::string_view name) { return plan_passes(device, name, stored, edge, passes); };
-  launches_ = with_buffers(build_fastest(scene(), device.info(), variant_, plan), in_, out_, between_);
+  Settings task(scene().parameters);
+  task.apply(fmt::format("size={}x{}x1 format={} passes={} edge={}", std::min(stored.size.x, kSize.max),
+                         std::min(stored.size.y, kSize.max), halves_in_ ? "r16f" : "r32f", passes,
+                         edge == Edge::kZero ? "zero" : "clamp"));
+  chosen_ = build_best({scene(), variant, task}, device, [&](const Choice& choice) {
+    Settings shape = task;
+    shape.apply(choice.tuning);
+    launches_ =
+        with_buffers(plan_passes(device, choice.variant, stored, edge, passes, &shape), in_, out_, between_);
+  });
   // Drivers finish compiling, and allocate, at the first launch.
   device.fill(in_, 0);
   Progress progress;
@@ -89,7 +97,7 @@ void SlabBlurrer::spot_check(const Array& in, const Array& out, const Box& kept)
   const int most = spots_ == 0 ? 64 : 8;
   for (int spot = 0; spot < most && checking_ < kAllowance + kShareOfRun * since_ready_.elapsed(); ++spot) {
     const Stopwatch stopwatch;
-    require_right(check_spot(out, reference, kept, kSpot, spots_++), variant_, device_.info());
+    require_right(check_spot(out, reference, kept, kSpot, spots_++), variant(), device_.info());
     checking_ += stopwatch.elapsed();
   }
 }

@@ -8,6 +8,7 @@
 
 #include "compute/device.hpp"
 #include "core/stop.hpp"
+#include "scenes/choice.hpp"
 #include "scenes/volume/reference.hpp"
 
 namespace clscope::volume {
@@ -50,14 +51,16 @@ class SlabBlurrer {
   /// that fails.
   void run(const Array& in, Array& out, const Box& kept);
 
-  [[nodiscard]] const std::string& variant() const { return variant_; }
+  [[nodiscard]] std::string variant() const { return chosen_.title(); }
+  /// What `auto` found wrong with a faster variant.
+  [[nodiscard]] const std::string& warning() const { return chosen_.warning; }
 
  private:
   void blur(const Array& in, Array& out, const Box& kept);
   void spot_check(const Array& in, const Array& out, const Box& kept);
 
   Device& device_;
-  std::string variant_;
+  Chosen chosen_;
   int passes_;
   Edge edge_;
   cl::Buffer in_;

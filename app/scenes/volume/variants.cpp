@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/error.hpp"
+#include "scenes/volume/parameters.hpp"
 
 namespace clscope::volume {
 namespace {
@@ -44,8 +45,9 @@ Walks plan_walks(const DeviceInfo& device, const Gait& gait, int items_per_plane
 
 class Planner {
  public:
-  Planner(Device& device, const Layout& layout, Edge edge)
+  Planner(Device& device, const Layout& layout, Edge edge, Settings& shape)
       : device_(device),
+        shape_(shape),
         size_(layout.size),
         voxel_bytes_(static_cast<int>(bytes_of(layout.scalar))),
         common_{{"HALF", layout.scalar == Scalar::kF16}, {"ZERO_EDGE", edge == Edge::kZero}} {}
@@ -53,7 +55,8 @@ class Planner {
   [[nodiscard]] Launch naive() const {
     Launch pass = build("cl/volume/naive.cl", {});
     pass.items = size_;
-    pass.group = {std::min(64, pass.kernel.largest_group), std::clamp(pass.kernel.largest_group / 64, 1, 4)};
+    pass.group =
+        block({std::min(64, pass.kernel.largest_group), std::clamp(pass.kernel.largest_group / 64, 1, 4)});
     return pass;
   }
 
@@ -63,7 +66,8 @@ class Planner {
     pass.items = {divide_up(size_.x, kSegment), size_.y, size_.z};
     // A core runs a work-group's items in turn, so this is a block whose rows stay in its cache.
     const int side = pass.kernel.largest_group >= 256 ? 16 : 1;
-    pass.group = {1, side, side};
+    const Extent rows_and_slices = block({side, side});
+    pass.group = {1, rows_and_slices.x, rows_and_slices.y};
     return pass;
   }
 
@@ -73,14 +77,17 @@ class Planner {
       if (const auto pass = staged()) return *pass;
     }
     // Taller patches read fewer rows twice, and need more registers. Short ones need their memory sooner.
-    const bool is_tall = voxel_bytes_ == 4 && aligned_lanes == 4 && device_.info().is_nvidia;
-    const int rows = aligned_lanes == 8 ? 2 : is_tall ? 8 : 4;
-    Defines defines{{"LANES", aligned_lanes}, {"ROWS", rows}, {"LOOKAHEAD", rows == 2 ? 2 : 1}};
+    const bool suits_tall = voxel_bytes_ == 4 && aligned_lanes == 4 && device_.info().is_nvidia;
+    shape_.resolve(kRows, aligned_lanes == 8 ? 2 : suits_tall ? 8 : 4);
+    const int rows = shape_[kRows];
+    const bool is_tall = rows * aligned_lanes > 16;
+    Defines defines{{"LANES", aligned_lanes}, {"ROWS", rows}, {"LOOKAHEAD", rows <= 2 ? 2 : 1}};
     if (is_tall) defines.insert(kAllRegisters);
     const Launch pass = build_walk("cl/volume/tuned.cl", defines);
     const int patches = size_.x / aligned_lanes * divide_up(size_.y, rows);
     const Gait gait = is_tall ? Gait{256, 4, 3, 32} : Gait{768, 4, 3, 24};
-    return with_walks(pass, gait, patches, std::min(kLargestGroup, pass.kernel.largest_group));
+    return with_walks(pass, gait, patches,
+                      static_cast<int>(block({std::min(kLargestGroup, pass.kernel.largest_group)}).count()));
   }
 
   /// Two passes. Nothing if rows are unaligned, or the device's work-groups are too small.
@@ -100,18 +107,23 @@ class Planner {
   }
 
  private:
+  [[nodiscard]] Extent block(Extent usual) const {
+    shape_.resolve(kBlock, usual);
+    return shape_[kBlock];
+  }
+
   /// Nothing if a row is narrower than a patch, or too wide for the device's work-groups.
   [[nodiscard]] std::optional<Launch> staged() const {
-    constexpr int kRows = 4;
+    constexpr int kPatchRows = 4;
     // With three words to a run, neighbouring work-items meet in no bank of local memory.
     const int lanes = 12 / voxel_bytes_;
     const int runs = divide_up(size_.x, lanes);
     const int group = std::max(64, static_cast<int>(std::bit_ceil(2U * runs)));
     if (size_.x < lanes || group > std::min(kLargestGroup, device_.info().largest_group)) return std::nullopt;
     const Launch pass =
-        build_walk("cl/volume/staged.cl", {{"LANES", lanes}, {"ROWS", kRows}, {"GROUP", group}});
+        build_walk("cl/volume/staged.cl", {{"LANES", lanes}, {"ROWS", kPatchRows}, {"GROUP", group}});
     if (group > pass.kernel.largest_group) return std::nullopt;
-    return with_walks(pass, {512, 4, 3, 32}, divide_up(size_.y, group / runs * kRows) * group, group);
+    return with_walks(pass, {512, 4, 3, 32}, divide_up(size_.y, group / runs * kPatchRows) * group, group);
   }
 
   [[nodiscard]] Launch build(std::string_view file, Defines defines) const {
@@ -135,6 +147,7 @@ class Planner {
   }
 
   Device& device_;
+  Settings& shape_;
   Extent size_;
   int voxel_bytes_;
   Defines common_;
@@ -150,8 +163,9 @@ Launch plan_pass(const Planner& planner, std::string_view variant) {
 }  // namespace
 
 std::vector<Launch> plan_passes(Device& device, std::string_view variant, const Layout& layout, Edge edge,
-                                int passes) {
-  const Planner planner(device, layout, edge);
+                                int passes, Settings* shape) {
+  Settings usual({kBlock, kRows});
+  const Planner planner(device, layout, edge, shape != nullptr ? *shape : usual);
   const std::optional<Launch> two = variant == "tuned" && passes > 1 ? planner.fused() : std::nullopt;
   std::vector<Launch> plan;
   if (two) plan.assign(passes / 2, *two);

@@ -14,18 +14,6 @@
 namespace clscope::volume {
 namespace {
 
-constexpr std::array<std::string_view, 6> kSizePresets{"64x64x64",    "128x128x128", "256x256x256",
-                                                       "384x384x384", "512x512x512", "500x501x333"};
-
-// The largest side keeps places within a plane in the kernels' 32-bit integers.
-constexpr ExtentParam kSize{.name = "size",
-                            .initial = {512, 512, 512},
-                            .dimensions = 3,
-                            .min = 1,
-                            .max = 16384,
-                            .presets = kSizePresets,
-                            .help = "Voxels along each side"};
-
 /// A file's size replaces the setting, so that reports show what was used.
 Layout resolve_layout(const Setup& setup) {
   if (setup.data) setup.settings.set(kSize.name, to_string(setup.data->size(), 3));
@@ -54,7 +42,7 @@ class Blur : public Workload {
     if (const auto* rung = std::ranges::find(kRungs, setup.variant, &Rung::name); rung != kRungs.end()) {
       shader_passes_ = plan_rung(*rung, layout_, edge_, passes_);
     } else {
-      plan_ = plan_passes(setup.device, setup.variant, layout_, edge_, passes_);
+      plan_ = plan_passes(setup.device, setup.variant, layout_, edge_, passes_, &setup.settings);
     }
     input_ = input_of(setup, layout_);
     if (plan_.size() > 1) between_ = setup.device.allocate(layout_.bytes());
@@ -97,11 +85,19 @@ class Blur : public Workload {
 };
 
 std::vector<Variant> all_variants() {
-  std::vector<Variant> variants{{"naive", "One work-item a voxel, 27 loads"}};
+  std::vector<Variant> variants{{.name = "naive",
+                                 .help = "One work-item a voxel, 27 loads",
+                                 .tunings = {"block=16x16", "block=32x8", "block=128x2"}}};
   for (const Rung& rung : kRungs) variants.push_back({rung.name, rung.help, kOpenGlApi, "size=192"});
   variants.push_back(
-      {"tuned", "16-byte loads, a walk along z with the plane sums in registers, and fused passes"});
-  variants.push_back({"cpu", "Streams along rows with 8-wide vectors, for CPU devices"});
+      {.name = "tuned",
+       .help = "16-byte loads, a walk along z with the plane sums in registers, and fused passes",
+       .tunings = {"rows=1", "rows=2", "rows=4", "rows=8", "block=64x1", "block=128x1", "block=128x1 rows=2",
+                   "block=128x1 rows=4"}});
+  variants.push_back(
+      {.name = "cpu",
+       .help = "Streams along rows with 8-wide vectors, for CPU devices",
+       .tunings = {"block=8x8", "block=8x32", "block=32x8", "block=32x32", "block=64x4", "block=64x16"}});
   return variants;
 }
 
@@ -112,10 +108,10 @@ const Scene& scene() {
       .name = "volume",
       .title = "Volume blur",
       .summary = "A 3x3x3 box blur of a volume, at nearly the speed of copying it",
-      .parameters = {kSize, kFormat, kPasses, kEdge},
+      .parameters = {kSize, kFormat, kPasses, kEdge, kBlock, kRows},
       .variants = all_variants(),
-      .fastest_on_gpu = {"tuned"},
-      .fastest_on_cpu = {"cpu"},
+      .fastest_on_gpu = {"tuned", "naive"},
+      .fastest_on_cpu = {"cpu", "naive"},
       .view = ViewKind::kVolume,
       .takes = InputKind::kVolume,
       .is_still = true,

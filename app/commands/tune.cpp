@@ -1,0 +1,187 @@
+#include <algorithm>
+
+#include "commands/cases.hpp"
+#include "commands/commands.hpp"
+#include "commands/report_files.hpp"
+#include "commands/supervisor.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "engine/job_record.hpp"
+#include "engine/tune_search.hpp"
+#include "report/json.hpp"
+#include "report/table.hpp"
+#include "scenes/choice.hpp"
+
+namespace clscope {
+namespace {
+
+constexpr Seconds kTimeForATrial{0.3};
+
+ExitStatus work_on_trials(Options options) {
+  options.rig.uses_tunings = false;
+  Suite suite{.command = "bench", .timing = {{.usual = kTimeForATrial}}};
+  for (const std::string& trial : options.trials) {
+    Job job = only_job(expand(options.selection));
+    job.variant = trial.substr(0, trial.find(' '));
+    job.settings.apply(trial.substr(job.variant.size()));
+    const bool is_users = job.variant == kAuto;
+    suite.cases.push_back({std::move(job), kSmallCanvas, is_users});
+  }
+  return work_on(suite, options);
+}
+
+/// `all` gets what the workers say of the system.
+std::vector<Trial> run_trials(const Options& options, const Job& job, const std::vector<Choice>& choices,
+                              Seconds patience, Report& all) {
+  Options workers{.timeout = options.timeout, .arguments = arguments_for(job)};
+  std::vector<std::string>& words = workers.arguments;
+  words.insert(words.begin(), "tune");
+  words.insert(words.end(), {"--duration", fmt::format("{:.3f}s", patience.count())});
+  std::ranges::copy(driver_arguments(options.rig, options.fault), std::back_inserter(words));
+  for (const Choice& choice : choices) words.insert(words.end(), {"--trial", choice.title()});
+
+  Report report = supervise("tune", workers);
+  throw_if_stopped();
+  if (!report.trouble.empty()) throw DeviceError("{}", report.trouble);
+  std::vector<Trial> trials;
+  for (Result& result : report.results) trials.push_back({choices.at(trials.size()), std::move(result)});
+  report.results = std::move(all.results);
+  report.command = "tune";
+  all = std::move(report);
+  return trials;
+}
+
+Tuning tuning_for(const Job& job, const Trial& best, const Report& report) {
+  Tuning tuning{.task = {.device = report.fact("cl_device"),
+                         .driver = report.fact("cl_driver"),
+                         .edits = report.fact("kernel_dir_digest"),
+                         .scene = best.result.scene},
+                .had_input = !job.input.empty(),
+                .best = best.choice};
+  for (const Settings::Entry& entry : job.settings.entries()) {
+    if (!decides_the_work(*job.scene, entry.parameter)) continue;
+    const std::string name(entry.name());
+    tuning.task.settings[name] = to_string(best.result.params.at(name));
+    if (entry.text() == kAuto) tuning.automatic.push_back(name);
+  }
+  return tuning;
+}
+
+std::string remark_on(const Trial& trial) {
+  const Result& result = trial.result;
+  if (result.status == Status::kPass) return result.warning;
+  // The worker blames --duration, which the user did not give.
+  if (result.reason.find("--duration") != std::string::npos) return "too slow to finish";
+  return fmt::format("{}: {}", name_of(result.status), split(result.reason, '\n').front());
+}
+
+std::string format_outcome(const Job& job, TuneOutcome outcome) {
+  const Trial usual = outcome.trials.front();
+  std::ranges::stable_sort(outcome.trials, {}, &Trial::ms);
+  std::vector<Row> rows{{"  variant", "tuning", "kernel ms", ""}};
+  std::string last_remark;
+  for (const Trial& trial : outcome.trials) {
+    const std::string remark = remark_on(trial);
+    // A variant that cannot run here says so for each of its tunings.
+    if (std::exchange(last_remark, remark) == remark && trial.result.status == Status::kUnsupported &&
+        !trial.choice.tuning.empty())
+      continue;
+    rows.push_back({"  " + trial.choice.variant, trial.choice.tuning,
+                    std::isfinite(trial.ms()) ? format_ms(trial.ms()) : "",
+                    trial.choice == usual.choice && remark.empty() ? "the default" : remark});
+  }
+  std::string verdict = "Nothing passed, so nothing is remembered";
+  if (outcome.best && outcome.best->choice == usual.choice) {
+    verdict = "The default stays: nothing beat it by more than noise";
+  } else if (outcome.best) {
+    verdict = "auto now runs " + outcome.best->choice.title();
+    if (outcome.gain > 1) verdict += fmt::format(", {:.2f} times as fast as the default", outcome.gain);
+  }
+  return fmt::format("\n{} {}\n{}  {}.\n", job.scene->name, join(job.settings.changes(), " "),
+                     format_table(rows), verdict);
+}
+
+bool is_selected(const Options& options, const Tuning& tuning) {
+  const std::vector<const Scene*> scenes = scenes_of(options.selection);
+  return options.selection.scenes.empty() || std::ranges::count(scenes, tuning.task.scene, &Scene::name) > 0;
+}
+
+void show_tunings(const Options& options) {
+  std::vector<Row> rows{{"device", "driver", "scene", "auto runs", "tuned at", ""}};
+  for (const Tuning& tuning : load_tunings()) {
+    const TunedTask& task = tuning.task;
+    std::vector<std::string> settings;
+    for (const auto& [name, value] : task.settings) settings.push_back(fmt::format("{}={}", name, value));
+    const char* note = task.program != CLSCOPE_VERSION ? "unused: by another version of clscope"
+                       : task.edits.empty()            ? ""
+                                                       : "with --kernel-dir";
+    if (is_selected(options, tuning))
+      rows.push_back({task.device, task.driver, task.scene, tuning.best.title(), join(settings, " "), note});
+  }
+  fmt::print("{}", rows.size() > 1 ? format_table(rows) : "Nothing is remembered.\n");
+}
+
+void forget_tunings(const Options& options) {
+  std::size_t count = 0;
+  update_tunings([&](std::vector<Tuning>& tunings) {
+    count = std::erase_if(tunings, [&](const Tuning& tuning) { return is_selected(options, tuning); });
+  });
+  fmt::print("Forgot {} tuning{}.\n", count, count == 1 ? "" : "s");
+}
+
+/// Whatever is left open is searched, so nothing that is searched may be fixed.
+std::vector<Job> jobs_to_tune(const Selection& selection) {
+  std::vector<Job> jobs = expand(selection);
+  for (const Job& job : jobs) {
+    if (job.variant != kAuto) throw UsageError("tune searches the variants, so it takes no --variant");
+    for (const Settings::Entry& entry : job.settings.entries()) {
+      if (is_tunable(*job.scene, entry.name()) && entry.text() != kAuto)
+        throw UsageError("tune searches {0} itself; bench --set {0}=A,B times your own values", entry.name());
+    }
+  }
+  return jobs;
+}
+
+ExitStatus tune_all(const Options& options) {
+  const std::vector<Job> jobs = jobs_to_tune(options.selection);
+  require_report_paths(options, {options.selection.input});
+  update_tunings([](const std::vector<Tuning>&) {});  // Fails now, if it would after the search.
+  const auto say = [to = options.json == "-" ? stderr : stdout](const std::string& text) {
+    fmt::print(to, "{}", text);
+    std::fflush(to);
+  };
+
+  Report report;
+  for (const Job& job : jobs) {
+    const TuneOutcome outcome =
+        search_choices(*job.scene, [&](const std::vector<Choice>& choices, Seconds patience) {
+          return run_trials(options, job, choices, patience, report);
+        });
+    if (report.results.empty())
+      say(fmt::format("OpenCL  {}, driver {}\n", report.fact("cl_device"), report.fact("cl_driver")));
+    for (const Trial& trial : outcome.trials) report.results.push_back(trial.result);
+    if (outcome.best) {
+      update_tunings([found = tuning_for(job, *outcome.best, report)](std::vector<Tuning>& tunings) {
+        std::erase_if(tunings, [&](const Tuning& older) { return older.task == found.task; });
+        tunings.push_back(found);
+      });
+    }
+    say(format_outcome(job, outcome));
+  }
+  write_reports(fmt::format("\nTunings are kept in {}\n", tunings_file().string()),
+                {{options.json, [&] { return format_json(report); }}});
+  return report.exit_status();
+}
+
+}  // namespace
+
+ExitStatus tune_command(const Options& options) {
+  if (options.worker_from) return work_on_trials(options);
+  if (!options.forget && !options.show) return tune_all(options);
+  scenes_of(options.selection);
+  if (options.forget) forget_tunings(options);
+  if (options.show) show_tunings(options);
+  return ExitStatus::kPass;
+}
+
+}  // namespace clscope

@@ -1,0 +1,57 @@
+#include "compute/tunings.hpp"
+
+#include <glib.h>
+#include <sys/file.h>
+
+#include <cstdio>
+#include <memory>
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+
+namespace clscope {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Choice, variant, tuning)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TunedTask, device, driver, program, edits, scene, settings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tuning, task, automatic, had_input, best)
+
+namespace {
+
+constexpr int kTuningsFormat = 1;
+
+std::optional<std::vector<Tuning>> read_tunings() {
+  try {
+    const auto file = nlohmann::json::parse(read_file(tunings_file(), 16 << 20));
+    if (file.at("format") == kTuningsFormat) return file.at("tunings").get<std::vector<Tuning>>();
+  } catch (const std::exception&) {
+    // The defaults are good.
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::filesystem::path tunings_file() {
+  return std::filesystem::path(g_get_user_state_dir()) / "clscope" / "tunings.json";
+}
+
+std::vector<Tuning> load_tunings() { return read_tunings().value_or(std::vector<Tuning>()); }
+
+void update_tunings(const std::function<void(std::vector<Tuning>&)>& change) {
+  const std::filesystem::path file = tunings_file();
+  std::filesystem::create_directories(file.parent_path());
+  const auto close = [](std::FILE* opened) { std::fclose(opened); };
+  const std::unique_ptr<std::FILE, decltype(close)> folder(std::fopen(file.parent_path().c_str(), "re"));
+  if (folder) flock(fileno(folder.get()), LOCK_EX);
+
+  const std::optional<std::vector<Tuning>> earlier = read_tunings();
+  if (!earlier && exists(file)) std::filesystem::rename(file, file.string() + ".old");
+  std::vector<Tuning> tunings = earlier.value_or(std::vector<Tuning>());
+  change(tunings);
+  const nlohmann::json contents{{"format", kTuningsFormat}, {"tunings", tunings}};
+  write_file(file, contents.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+}
+
+}  // namespace clscope

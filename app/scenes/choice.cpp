@@ -1,0 +1,129 @@
+#include "scenes/choice.hpp"
+
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace clscope {
+namespace {
+
+/// A whole number that can be this large counts something, where a smaller one selects a kernel.
+constexpr int kLeastRangeOfACount = 1000;
+
+double doublings_between(int one, int other) {
+  return one == other ? 0 : std::abs(std::log2(static_cast<double>(one) / other));
+}
+
+/// In doublings of a count, or of a width or height. Other differences are infinite.
+double distance_to(const Tuning& tuned, const Settings::Entry& wanted, const Array* data) {
+  const std::string name(wanted.name());
+  if (wanted.text() == kAuto) {
+    const bool resolves_alike =
+        std::ranges::count(tuned.automatic, name) > 0 && tuned.had_input == (data != nullptr);
+    return resolves_alike ? 0 : INFINITY;
+  }
+  const Value value = parse_value(wanted.parameter, tuned.task.settings.at(name));
+  if (const Extent* set = std::get_if<Extent>(&wanted.value)) {
+    const Extent size = data != nullptr ? data->size() : *set;
+    return std::max(doublings_between(size.x, std::get<Extent>(value).x),
+                    doublings_between(size.y, std::get<Extent>(value).y));
+  }
+  if (value == wanted.value) return 0;
+  const IntParam* number = std::get_if<IntParam>(&wanted.parameter);
+  if (number == nullptr || number->max < kLeastRangeOfACount) return INFINITY;
+  return doublings_between(std::get<int>(value), std::get<int>(wanted.value));
+}
+
+double distance_to(const Tuning& tuned, const Wish& wish) {
+  const Variant* variant = wish.scene.find_variant(tuned.best.variant);
+  if (tuned.task.scene != wish.scene.name || variant == nullptr || variant->api != kOpenClApi)
+    return INFINITY;
+  // An entry that was edited, or is from other kernels, must not change the task.
+  if (!tuned.best.tuning.empty() && std::ranges::count(variant->tunings, tuned.best.tuning) == 0)
+    return INFINITY;
+  double farthest = 0;
+  try {
+    for (const Settings::Entry& entry : wish.settings.entries()) {
+      if (decides_the_work(wish.scene, entry.parameter))
+        farthest = std::max(farthest, distance_to(tuned, entry, wish.data));
+    }
+  } catch (const std::exception&) {
+    return INFINITY;  // Its settings are not this scene's.
+  }
+  return farthest;
+}
+
+std::vector<Choice> choices_for(const Wish& wish, const Device& device) {
+  std::vector<Choice> choices;
+  if (const std::optional<Choice> tuned = recall(wish, device.tunings())) choices.push_back(*tuned);
+  const auto& fastest = device.info().is_cpu ? wish.scene.fastest_on_cpu : wish.scene.fastest_on_gpu;
+  for (const std::string_view variant : wish.variant == kAuto ? fastest : std::vector{wish.variant}) {
+    if (const Choice plain{std::string(variant)}; std::ranges::count(choices, plain) == 0)
+      choices.push_back(plain);
+  }
+  return choices;
+}
+
+}  // namespace
+
+bool is_tunable(const Scene& scene, std::string_view parameter) {
+  const auto sets_it = [&](std::string_view tuning) {
+    return fmt::format(" {}", tuning).find(fmt::format(" {}=", parameter)) != std::string::npos;
+  };
+  return std::ranges::any_of(
+      scene.variants, [&](const Variant& variant) { return std::ranges::any_of(variant.tunings, sets_it); });
+}
+
+bool decides_the_work(const Scene& scene, const Parameter& parameter) {
+  return !std::holds_alternative<RealParam>(parameter) && name_of(parameter) != kFramesAhead.name &&
+         !is_tunable(scene, name_of(parameter));
+}
+
+std::optional<Choice> recall(const Wish& wish, const std::vector<Tuning>& tunings) {
+  if (tunings.empty()) return std::nullopt;
+  for (const Settings::Entry& entry : wish.settings.entries()) {
+    if (is_tunable(wish.scene, entry.name()) && entry.text() != kAuto) return std::nullopt;
+  }
+  const Tuning& nearest = *std::ranges::min_element(tunings, {}, [&](const Tuning& tuned) {
+    return std::pair(distance_to(tuned, wish), tuned.task.edits.empty());
+  });
+  if (distance_to(nearest, wish) > 1 || (wish.variant != kAuto && wish.variant != nearest.best.variant))
+    return std::nullopt;
+  return nearest.best;
+}
+
+Chosen build_best(const Wish& wish, const Device& device, const std::function<void(const Choice&)>& build,
+                  const std::function<bool(const Choice&)>& is_right) {
+  std::optional<Choice> wrong;
+  std::string warning;
+  std::exception_ptr refusal;
+  const auto pass_over = [&](const Choice& choice, const char* why) {
+    if (warning.empty())
+      warning = fmt::format("auto passed over variant {}, {} on this driver", choice.title(), why);
+  };
+  for (const Choice& choice : choices_for(wish, device)) {
+    const bool is_named = choice == Choice{std::string(wish.variant)};
+    try {
+      if (is_named || !is_right || is_right(choice)) {
+        build(choice);
+        return {choice, warning};
+      }
+      pass_over(choice, "whose results are wrong");
+      wrong = wrong.value_or(choice);
+    } catch (const Error& error) {
+      const auto* unbuilt = dynamic_cast<const BuildFailure*>(&error);
+      const bool cannot_run =
+          error.status() == ExitStatus::kNothingRan || dynamic_cast<const BeyondDevice*>(&error) != nullptr;
+      if (is_named || (unbuilt != nullptr ? unbuilt->is_users : !cannot_run)) throw;
+      if (unbuilt != nullptr) pass_over(choice, "whose kernel does not build");
+      refusal = std::current_exception();
+    }
+  }
+  if (!wrong) std::rethrow_exception(refusal);
+  // It is run all the same, so that the checks can show what is wrong with it.
+  build(*wrong);
+  return {*wrong, "these results are wrong, and no variant that auto knows is right on this driver"};
+}
+
+}  // namespace clscope

@@ -68,11 +68,13 @@ clscope_layer(app/commands stress ui CLI11::CLI11)
 # The assembler embeds kernels, shaders, the HTML reports' parts and the font, each under its path in the source tree.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} cl/* glsl/* assets/page/*)
 include(cmake/embed.cmake)
-embed_files(core ${embedded} fonts/regular=${CLSCOPE_FONT} fonts/bold=${CLSCOPE_BOLD_FONT}
-            fonts/code=${CLSCOPE_CODE_FONT})
+embed_files(core ${embedded} packaging/clscope.1 packaging/completion.bash fonts/regular=${CLSCOPE_FONT}
+            fonts/bold=${CLSCOPE_BOLD_FONT} fonts/code=${CLSCOPE_CODE_FONT})
 
 add_executable(clscope app/main.cpp)
 target_link_libraries(clscope PRIVATE commands)
+
+add_subdirectory(packaging)
 
 if(CLSCOPE_TESTS)
   enable_testing()

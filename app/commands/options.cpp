@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "commands/commands.hpp"
+#include "commands/manual.hpp"
 #include "core/stop.hpp"
 #include "core/text.hpp"
 #include "engine/route_trial.hpp"
@@ -147,7 +148,8 @@ class Declarer {
     // These are for its workers.
     time("--duration", "", options_.duration);
     command_.add_option("--trial", options_.trials);
-    for (const char* name : {"--duration", "--trial", "--variant", "--size"}) command_.get_option(name)->group("");
+    for (const char* name : {"--duration", "--trial", "--variant", "--size"})
+      command_.get_option(name)->group("");
     return *this;
   }
 
@@ -210,6 +212,34 @@ void require_scene_or_command(const CLI::App& app, const std::string& word) {
                    word, list_names(all_scenes(), &Scene::name), list_names(listed, &CLI::App::get_name));
 }
 
+CommandHelp::Option describe_option(const CLI::Option& option) {
+  CommandHelp::Option help{option.get_name(), option.get_expected_min() > 0 ? option.get_type_name() : "",
+                           option.get_description()};
+  for (const ChoiceParam& parameter : {kInterop, kInject}) {
+    if (parameter.name == help.name) help.choices = {parameter.choices.begin(), parameter.choices.end()};
+  }
+  if (option.nonpositional()) return help;
+  help.usage = help.name + (option.get_expected_max() > 1 ? "..." : "");
+  std::ranges::transform(help.usage, help.usage.begin(),
+                         [](unsigned char letter) { return std::toupper(letter); });
+  if (!option.get_required()) help.usage = '[' + help.usage + ']';
+  return help;
+}
+
+std::vector<CommandHelp> describe_commands(const CLI::App& app) {
+  const auto is_listed = [](const auto* part) { return !part->get_group().empty(); };
+  std::vector<const CLI::App*> parsers = app.get_subcommands(is_listed);
+  parsers.insert(parsers.begin(), &app);
+  std::vector<CommandHelp> commands;
+  for (const CLI::App* parser : parsers) {
+    commands.push_back({parser == &app ? "" : parser->get_name(), parser->get_description()});
+    for (const CLI::Option* option : parser->get_options(is_listed)) {
+      if (option != parser->get_help_ptr()) commands.back().options.push_back(describe_option(*option));
+    }
+  }
+  return commands;
+}
+
 ExitStatus try_route_command(const Options& options) {
   try_route_for_parent(options.rig.interop, options.rig.device);
   return ExitStatus::kPass;
@@ -225,6 +255,16 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(32);
   app.add_option("--worker-from", options.worker_from)->group("");
+  app.add_option("--staged-out", options.staged_out)->group("");
+  for (const auto& [name, format] :
+       {std::pair("--man-page", &format_man_page), std::pair("--bash-completion", &format_bash_completion)}) {
+    app.add_flag_callback(name,
+                          [&app, format = format] {
+                            fmt::print("{}", format(describe_commands(app)));
+                            throw CLI::Success();
+                          })
+        ->group("");
+  }
   Declarer(app, options)
       .scenes(1)
       .scene_options()
@@ -242,11 +282,13 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   command("list", "Scenes, their variants, and their parameters with ranges and defaults", list_command)
       .scenes(kAny)
       .flag("--markdown", "As the manual's page", options.markdown);
-  command("render", "Check one frame of a scene and save its picture", render_command)
+  command("render", "Check one frame of a scene, and save its picture or a clip that starts there",
+          render_command)
       .scenes(1)
-      .text("--out", "FILE.png", "Where the picture goes", options.out)
+      .text("--out", "FILE", "A picture (.png), or a clip at 60 frames a second (.mp4, .mov, .mkv or .webm)",
+            options.out)
       .scene_options()
-      .length("to time it for")
+      .length("that a clip lasts (5s), or to time a picture for")
       .case_options();
   command("bench", "Check each case, and then time it", bench_command)
       .scenes(kAny)

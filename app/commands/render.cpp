@@ -1,40 +1,126 @@
+#include <cmath>
 #include <filesystem>
 
 #include "commands/cases.hpp"
 #include "commands/commands.hpp"
+#include "commands/stage_meter.hpp"
 #include "commands/supervisor.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "graphics/framebuffer.hpp"
+#include "media/live_source.hpp"
 #include "media/png.hpp"
+#include "media/video_clip.hpp"
 
 namespace clscope {
+namespace {
+
+constexpr std::array<std::string_view, 4> kClipExtensions{".mp4", ".mov", ".mkv", ".webm"};
+constexpr Seconds kUsualClip{5};
+constexpr int kMostClipFrames = 24 * 3600 * kClipFramesPerSecond;
+constexpr Seconds kBriefTiming{0.3};
+
+Framebuffer canvas_for(const Job& job, Extent size) {
+  return Framebuffer(size, view_type(job.scene->view).has_edges ? kSamples : 0);
+}
+
+Array picture_of(const Pipeline& pipeline, const Framebuffer& canvas) {
+  canvas.bind();
+  pipeline.draw(pipeline.job().look, {canvas.size()});
+  return canvas.read();
+}
+
+int frames_of_clip(const Options& options) {
+  double frames = options.frames ? *options.frames : HUGE_VAL;
+  if (options.duration || !options.frames)
+    frames =
+        std::min(frames, std::round(options.duration.value_or(kUsualClip).count() * kClipFramesPerSecond));
+  if (frames > kMostClipFrames) throw UsageError("a clip lasts at most 24 hours");
+  return std::max(static_cast<int>(frames), 1);
+}
+
+/// The pipeline shows the first frame, which has been checked.
+void record_clip(Pipeline& pipeline, const Options& options) {
+  const Job job = pipeline.job();
+  const Framebuffer canvas = canvas_for(job, options.size);
+  const VideoSteps video =
+      is_live(job.input, job.raw) ? step_through_video(job.input, options.frame) : nullptr;
+  const int frames = frames_of_clip(options);
+  std::atomic<int> done = 0;
+  const StageMeter meter("Recording", [&] { return static_cast<double>(done) / frames; });
+  Progress progress;
+  write_clip(options.staged_out, options.out, options.size, frames, [&](int number) {
+    done = number;
+    if (number == 0 || job.scene->is_still) return picture_of(pipeline, canvas);
+    const std::int64_t frame = options.frame + number;
+    if (job.scene->is_simulation) {
+      // On its way it shows the frame before the one that it seeks.
+      pipeline.seek(frame + 1, progress);
+    } else {
+      if (const auto due = video ? video(Seconds(number) / kClipFramesPerSecond) : nullptr)
+        pipeline.feed(due);
+      pipeline.run(frame, 1, progress);
+      pipeline.show_whole(progress);
+    }
+    return picture_of(pipeline, canvas);
+  });
+}
+
+/// A wrong result is saved too, so that it can be looked at.
+bool was_drawn(const Report& report) { return report.count(Status::kPass) + report.count(Status::kFail) > 0; }
+
+ExitStatus render_picture(const Job& job, const Options& options) {
+  const Suite suite{.command = "render",
+                    .cases = {{job, kSmallCanvas}},
+                    .timing = {{options.frames, options.duration, kBriefTiming}, options.size},
+                    .after_checks = [&](const Pipeline& pipeline) {
+                      save_png(options.out, picture_of(pipeline, canvas_for(job, options.size)));
+                    }};
+  if (options.worker_from) return work_on(suite, options);
+  const Report report = supervise(suite.command, options);
+  return publish(report, options,
+                 was_drawn(report)
+                     ? fmt::format("The picture is in {}\n", std::filesystem::absolute(options.out).string())
+                     : "");
+}
+
+ExitStatus render_clip(const Job& job, const Options& options) {
+  const Suite suite{.command = "render",
+                    .cases = {{job, kSmallCanvas}},
+                    .timing = {{.usual = kBriefTiming}, options.size},
+                    .after_checks = [&](Pipeline& pipeline) { record_clip(pipeline, options); }};
+  Options workers = options;
+  workers.duration.reset();  // It is the clip's length, and no limit on how long a frame may take.
+  if (options.worker_from) return work_on(suite, workers);
+
+  const int frames = frames_of_clip(options);
+  require_clip_encoder(options.out, options.size);
+  if (names_camera(job.input)) throw UsageError("a clip has a fixed time step, so it cannot follow a camera");
+  // A worker may be killed at any time, so the unfinished file is this process's to remove.
+  const StagedFile staged(options.out);
+  workers.arguments.insert(workers.arguments.begin(), "--staged-out=" + staged.path().string());
+  const Report report = supervise(suite.command, workers);
+  if (!was_drawn(report) || stop_requested()) return publish(report, options);
+  staged.commit();
+  return publish(report, options,
+                 fmt::format("The clip, {} frames at {} a second, is in {}\n", frames, kClipFramesPerSecond,
+                             std::filesystem::absolute(options.out).string()));
+}
+
+}  // namespace
 
 ExitStatus render_command(const Options& options) {
-  const std::filesystem::path out = options.out;
   Selection selection = options.selection;
   selection.scenes = {shown_scene(selection)};
   const Job job = only_job(expand(selection));
-  if (lower_case(out.extension().string()) != ".png")
-    throw UsageError("render needs --out with a name that ends in .png");
-  require_writable(out);
-
-  const auto save = [&](const Pipeline& pipeline) {
-    const Framebuffer framebuffer(options.size, view_type(job.scene->view).has_edges ? kSamples : 0);
-    framebuffer.bind();
-    pipeline.draw(job.look, {options.size});
-    save_png(out, framebuffer.read());
-  };
-  const Suite suite{.command = "render",
-                    .cases = {{job, kSmallCanvas}},
-                    .timing = {{options.frames, options.duration, Seconds(0.3)}, options.size},
-                    .after_checks = save};
-  if (options.worker_from) return work_on(suite, options);
-
-  const Report report = supervise(suite.command, options);
-  const bool saved = report.count(Status::kPass) + report.count(Status::kFail) > 0;
-  return publish(report, options,
-                 saved ? fmt::format("The picture is in {}\n", std::filesystem::absolute(out).string()) : "");
+  const std::string extension = lower_case(std::filesystem::path(options.out).extension().string());
+  const bool is_clip = std::ranges::count(kClipExtensions, extension) > 0;
+  if (!is_clip && extension != ".png") {
+    throw UsageError("render needs --out with a name that ends in .png, or for a clip in one of {}",
+                     list_names(kClipExtensions, std::identity()));
+  }
+  require_writable(options.out);
+  return is_clip ? render_clip(job, options) : render_picture(job, options);
 }
 
 }  // namespace clscope

@@ -31,12 +31,20 @@ struct OutputFormat {
   [[nodiscard]] bool is(std::string_view name) const { return name == muxer; }
   /// Whether the stream's packets can go in unchanged.
   [[nodiscard]] bool can_copy(const AVStream& stream) const;
+
+  [[nodiscard]] av::Owned<AVFormatContext> allocate_muxer(const std::filesystem::path& path,
+                                                          const av::Failure& failure) const;
+  /// Once the muxer has its streams: creates its file, and writes the header.
+  [[nodiscard]] av::Owned<AVIOContext> start_file(AVFormatContext& context, const av::Failure& failure) const;
 };
 
 struct Encoding {
   const AVCodec* codec = nullptr;
   const char* options = "";
   AVPixelFormat pixels = AV_PIX_FMT_NONE;
+
+  /// Opens an encoder of this codec, whose frames have been described.
+  void open(AVCodecContext& encoder, const AVOutputFormat& muxer, const av::Failure& failure) const;
 };
 
 /// What keeps the most of frames like this one: alpha first, then depth, then chroma resolution.

@@ -91,6 +91,31 @@ bool OutputFormat::can_copy(const AVStream& stream) const {
          header_accepts(muxer, stream);
 }
 
+av::Owned<AVFormatContext> OutputFormat::allocate_muxer(const std::filesystem::path& path,
+                                                        const av::Failure& failure) const {
+  AVFormatContext* made = nullptr;
+  failure.check(avformat_alloc_output_context2(&made, nullptr, muxer, av::url_of(path).c_str()));
+  return av::own(made);
+}
+
+av::Owned<AVIOContext> OutputFormat::start_file(AVFormatContext& context, const av::Failure& failure) const {
+  failure.check(avio_open(&context.pb, context.url, AVIO_FLAG_WRITE));
+  auto file = av::own(context.pb);
+  failure.check(avformat_write_header(&context, av::Options(options).get()));
+  return file;
+}
+
+void Encoding::open(AVCodecContext& encoder, const AVOutputFormat& muxer, const av::Failure& failure) const {
+  encoder.thread_count = 0;
+  encoder.max_b_frames = 0;  // Reordering needs timestamps before the first frame, and so would shift it.
+  av_opt_set_dict2(&encoder, av::Options(options).get(), AV_OPT_SEARCH_CHILDREN);
+  if ((muxer.flags & AVFMT_GLOBALHEADER) != 0) encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  if (avcodec_open2(&encoder, nullptr, nullptr) < 0) {
+    failure.raise(fmt::format("{} cannot encode {}x{} frames as {}", codec->name, encoder.width,
+                              encoder.height, av_get_pix_fmt_name(pixels)));
+  }
+}
+
 Encoding choose_encoding(const OutputFormat& format, const AVFrame& frame, const av::Failure& failure) {
   const auto source = static_cast<AVPixelFormat>(frame.format);
   // Players know grey video best as 4:2:0.

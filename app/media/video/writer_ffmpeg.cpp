@@ -27,10 +27,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, const OutputFormat& 
       source_(source),
       source_time_base_(source.video().time_base),
       source_streams_(static_cast<int>(source.format().nb_streams)) {
-  const std::string url = av::url_of(path);
-  AVFormatContext* muxer = nullptr;
-  failure_.check(avformat_alloc_output_context2(&muxer, nullptr, format.muxer, url.c_str()));
-  muxer_ = av::own(muxer);
+  muxer_ = format.allocate_muxer(path, failure_);
   // A broadcast's clock may stand at any hour, which other formats would play as a wait.
   if ((format.is("avi") || (source.is_broadcast() && !format.is("mpegts"))) &&
       source.format().start_time > 0) {
@@ -41,15 +38,13 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, const OutputFormat& 
   for (const AVStream* stream : av::streams_of(source.format())) {
     stream == &source.video() ? add_video_track(turn) : add_other_track(*stream);
   }
-  av_dict_copy(&muxer->metadata, source.format().metadata, 0);
+  av_dict_copy(&muxer_->metadata, source.format().metadata, 0);
   for (const char* tag : {"major_brand", "minor_version", "compatible_brands"}) {
-    av_dict_set(&muxer->metadata, tag, nullptr, 0);
+    av_dict_set(&muxer_->metadata, tag, nullptr, 0);
   }
   copy_chapters();
 
-  failure_.check(avio_open(&muxer->pb, url.c_str(), AVIO_FLAG_WRITE));
-  file_ = av::own(muxer->pb);
-  failure_.check(avformat_write_header(muxer, av::Options(format.options).get()));
+  file_ = format.start_file(*muxer_, failure_);
 }
 
 void VideoWriter::open_encoder(const AVFrame& model, Orientation turn) {
@@ -96,14 +91,7 @@ void VideoWriter::open_encoder(const AVFrame& model, Orientation turn) {
     const bool interlaced = encoder.field_order > AV_FIELD_PROGRESSIVE;
     if (interlaced && encoding.codec->id == AV_CODEC_ID_H264) encoder.flags |= AV_CODEC_FLAG_INTERLACED_DCT;
   }
-  encoder.thread_count = 0;
-  encoder.max_b_frames = 0;  // Reordering needs timestamps before the first frame, and so would shift it.
-  av_opt_set_dict2(&encoder, av::Options(encoding.options).get(), AV_OPT_SEARCH_CHILDREN);
-  if ((muxer_->oformat->flags & AVFMT_GLOBALHEADER) != 0) encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-  if (avcodec_open2(&encoder, nullptr, nullptr) < 0) {
-    failure_.raise(fmt::format("{} cannot encode {}x{} frames as {}", encoding.codec->name, size.x, size.y,
-                               av_get_pix_fmt_name(encoding.pixels)));
-  }
+  encoding.open(encoder, *muxer_->oformat, failure_);
   frame_ = av::allocate_picture(size.x, size.y, encoding.pixels);
 }
 

@@ -2,13 +2,21 @@
 
 #include "core/text.hpp"
 #include "engine/job_record.hpp"
+#include "scenes/catalogue.hpp"
 
 namespace clscope {
 namespace {
 
-std::vector<std::string> bench_arguments(Measurements::Kind kind, Job job) {
+std::vector<std::string> ceiling_arguments(bool on_cpu) {
+  Job arithmetic(find_scene("alu"));
+  if (on_cpu) arithmetic.settings.apply(arithmetic.scene->lighter_on_cpu);
+  std::vector<std::string> arguments = arguments_for(arithmetic);
   // Three arrays of this length are several times any cache, and fit any device.
-  if (kind == Measurements::Kind::kCeilings) return {"vecadd", "alu", "--set", "n=32000000"};
+  arguments.insert(arguments.begin() + 1, {"vecadd", "--set", "n=32000000"});
+  return arguments;
+}
+
+std::vector<std::string> scene_arguments(Measurements::Kind kind, Job job) {
   const Scene& scene = *job.scene;
   job.look = Job(scene).look;
   if (kind == Measurements::Kind::kVariants) job.variant = "all";
@@ -28,13 +36,17 @@ std::vector<std::string> bench_arguments(Measurements::Kind kind, Job job) {
 }  // namespace
 
 void Measurements::toggle(Kind kind, const Job& job, Player& player) {
-  cancelled_ = is_measuring();
+  cancelled_ = is_measuring(kind);
+  waiting_.reset();
+  if (is_measuring() && !cancelled_) waiting_.emplace(kind, job);
   if (is_measuring() || !bench) return;
   topic_ = topic_of(kind, job.scene);
   reports_[topic_] = {};
   was_paused_ = player.paused();
   player.set_paused(true);
-  measuring_ = std::async(std::launch::async, [this, arguments = bench_arguments(kind, job)] {
+  const bool on_cpu = player.current() != nullptr && player.current()->device().info().is_cpu;
+  const auto arguments = kind == Kind::kCeilings ? ceiling_arguments(on_cpu) : scene_arguments(kind, job);
+  measuring_ = std::async(std::launch::async, [this, arguments] {
     return bench(arguments, [this](const Report& so_far) {
       if (cancelled_) throw Interrupted("cancelled");
       const std::scoped_lock lock(mutex_);
@@ -46,10 +58,9 @@ void Measurements::toggle(Kind kind, const Job& job, Player& player) {
 void Measurements::update(Player& player) {
   if (!is_measuring()) return;
   const bool has_ended = measuring_.wait_for(Seconds(0)) == std::future_status::ready;
-  const std::scoped_lock lock(mutex_);
   Report forgotten;
   Report& report = reports_.contains(topic_) ? reports_.at(topic_) : forgotten;
-  if (news_) report = *std::exchange(news_, std::nullopt);
+  if (const std::scoped_lock lock(mutex_); news_) report = *std::exchange(news_, std::nullopt);
   if (has_ended) {
     player.set_paused(was_paused_);
     try {
@@ -62,6 +73,10 @@ void Measurements::update(Player& player) {
   // The frames that were drawn are tiny, so their times say nothing.
   for (Result& result : report.results) result.frame_ms.reset();
   ever_failed_ |= report.count(Status::kFail) > 0;
+  if (has_ended && waiting_) {
+    const auto [kind, job] = *waiting_;
+    toggle(kind, job, player);
+  }
 }
 
 void Measurements::forget() {

@@ -29,7 +29,8 @@ class Measurements {
   Measurements(const Measurements&) = delete;
   Measurements& operator=(const Measurements&) = delete;
 
-  /// Starts measuring, or cancels. The player is paused meanwhile, since it would share the device.
+  /// Starts measuring, at once or after what is under way; or cancels it. The player is paused meanwhile,
+  /// since it would share the device.
   void toggle(Kind kind, const Job& job, Player& player);
   /// Takes in what has been measured.
   void update(Player& player);
@@ -40,6 +41,7 @@ class Measurements {
   [[nodiscard]] bool is_measuring(Kind kind) const { return is_measuring() && topic_.first == kind; }
   /// The newest results so far, or null if this was never started.
   [[nodiscard]] const Report* report_of(Kind kind, const Scene* scene) const;
+  [[nodiscard]] bool has_begun() const { return !reports_.empty(); }
   /// Whether any result has been wrong since the window opened.
   [[nodiscard]] bool ever_failed() const { return ever_failed_; }
 
@@ -52,6 +54,7 @@ class Measurements {
   }
 
   Topic topic_;
+  std::optional<std::pair<Kind, Job>> waiting_;
   std::map<Topic, Report> reports_;
   bool was_paused_ = false;
   bool ever_failed_ = false;

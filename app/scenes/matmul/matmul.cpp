@@ -82,8 +82,8 @@ std::vector<Variant> all_variants() {
   return {{"plain", "One work-item an entry, reading global memory", kOpenClApi, "n=700"},
           {"tiled", "16x16 tiles in local memory", kOpenClApi, "n=700"},
           {"gl-tiled", "The same tiles and arithmetic in an OpenGL compute shader", kOpenGlApi, "n=700"},
-          {"blocked", "Blocks of sums in registers, fed from packed, double-buffered panels", kOpenClApi, "n=1500",
-           tiles},
+          {"blocked", "Blocks of sums in registers, fed from packed, double-buffered panels", kOpenClApi,
+           "n=1500", tiles},
           {"tensor", "NVIDIA's matrix units, three products of 11-bit pieces for float32 accuracy",
            kOpenClApi, "", tiles},
           {"cpu", "Packed panels streamed past the vector registers, for CPU devices"}};
@@ -107,7 +107,7 @@ const Scene& scene() {
       .size = {.parameter = &kSide, .dimensions = 2},
       .lighter_on_cpu = "n=1024",
       .awkward_cases = {"n=1", "n=131 tile=128x128", "n=196 entries=wide tile=128x128"},
-      .tiny_cases = {"n=18", "n=4 entries=wide"},
+      .tiny_cases = {"n=20", "n=17 entries=wide tile=128x128"},
       .large_cases = {"n=1000", "n=2049 entries=wide"},
       .prepare = [](const Setup& setup) -> std::unique_ptr<Workload> {
         return std::make_unique<Product>(setup);

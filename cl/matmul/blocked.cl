@@ -1,6 +1,6 @@
-// A work-item keeps a block of the product in registers. With 16 rows by 8 columns, six loads from local memory
-// feed 128 multiply-adds, where the tiled kernel needs two loads for one. The next slab of the panels arrives
-// from global memory while this one is multiplied, into a second buffer, so a slab costs one barrier.
+// A work-item keeps a block of the product in registers. With 16 rows by 8 columns, six loads from local
+// memory feed 128 multiply-adds, where the tiled kernel needs two loads for one. The next slab of the panels
+// arrives from global memory while this one is multiplied, into a second buffer, so a slab costs one barrier.
 //
 // A slab is DEPTH values of k. A group has GROUP work-items, 16 across.
 #include "matmul/pack.cl"
@@ -83,7 +83,8 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
   NO_UNROLL for (int slab = 0; slab < slabs; ++slab) {
     local float4* buffer = buffers[slab % 2];
     publish_share(share, buffer + item);
-    // The barrier keeps these loads a whole slab ahead of their use. With `restrict`, they would sink past it.
+    // The barrier keeps these loads a whole slab ahead of their use. With `restrict`, they would sink past
+    // it.
     fetch_share(share, a, b, min(slab + 1, slabs - 1));
     barrier(CLK_LOCAL_MEM_FENCE);
     add_slab(sums, buffer + y, buffer + A_SLAB + x);

@@ -1,6 +1,6 @@
-// For CPU devices: one work-item fills the core's vector registers with a tile of the product, and streams two
-// packed panels past it. There is no local memory and no barrier, which a CPU could only imitate. The items of
-// a group run in turn on one core, down a column of tiles, so their panel of b stays in its cache.
+// For CPU devices: one work-item fills the core's vector registers with a tile of the product, and streams
+// two packed panels past it. There is no local memory and no barrier, which a CPU could only imitate. The
+// items of a group run in turn on one core, down a column of tiles, so their panel of b stays in its cache.
 //
 // A vector has LANES floats.
 #include "matmul/pack.cl"

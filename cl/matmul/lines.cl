@@ -1,6 +1,6 @@
-// What the packed variants share. Entry (row, column) of the product pairs a row of a with a column of b. Both
-// are called lines here, and k runs along them. A tile of the product, TILE_WIDTH by TILE_HEIGHT, needs one
-// panel of lines from each factor.
+// What the packed variants share. Entry (row, column) of the product pairs a row of a with a column of b.
+// Both are called lines here, and k runs along them. A tile of the product, TILE_WIDTH by TILE_HEIGHT, needs
+// one panel of lines from each factor.
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")

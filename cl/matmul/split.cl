@@ -1,8 +1,8 @@
-// Makes the tensor kernel's operands. Each entry becomes a leading and a trailing piece of 11 bits, in the order
-// of the lanes that will hold them: [panel][step][block of 16 lines][piece][lane].
+// Makes the tensor kernel's operands. Each entry becomes a leading and a trailing piece of 11 bits, in the
+// order of the lanes that will hold them: [panel][step][block of 16 lines][piece][lane].
 //
-// The pieces are halves if every line, scaled by a power of two, fits a half's range. Otherwise the factors are
-// "wide", and the pieces are TF32, which has a float's range but takes twice the steps.
+// The pieces are halves if every line, scaled by a power of two, fits a half's range. Otherwise the factors
+// are "wide", and the pieces are TF32, which has a float's range but takes twice the steps.
 #include "matmul/units.cl"
 
 #define BLOCK 16
@@ -11,8 +11,9 @@
 
 // A line's largest exponent is scaled to this, one below a half's largest, so that rounding cannot overflow.
 #define TOP_EXPONENT 14
-// Scaled so, an entry loses at most 2^-25 to underflow. A sum of magnitudes is at least n times the product of
-// the two lines' geometric means. If each mean is within this many bits of the top, under 2^-25 of it is lost.
+// Scaled so, an entry loses at most 2^-25 to underflow. A sum of magnitudes is at least n times the product
+// of the two lines' geometric means. If each mean is within this many bits of the top, under 2^-25 of it is
+// lost.
 #define MOST_SPREAD 6
 // Beyond this, the product of two scales might not be a float.
 #define MOST_EXPONENT 40

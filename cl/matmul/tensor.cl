@@ -1,9 +1,10 @@
-// NVIDIA's matrix units multiply 11-bit numbers ten times as fast as its other units multiply floats. A float is
-// nearly the sum of two such pieces, so three of their products make one of float32 accuracy (Ootomo and Yokota,
-// arXiv 2203.03341). The units truncate what they add, so they sum only one step, and plain additions do the rest.
+// NVIDIA's matrix units multiply 11-bit numbers ten times as fast as its other units multiply floats. A float
+// is nearly the sum of two such pieces, so three of their products make one of float32 accuracy (Ootomo and
+// Yokota, arXiv 2203.03341). The units truncate what they add, so they sum only one step, and plain additions
+// do the rest.
 //
-// A group has GROUP work-items, with its warps two across. STAGES steps of its panels are in local memory or on
-// their way there.
+// A group has GROUP work-items, with its warps two across. STAGES steps of its panels are in local memory or
+// on their way there.
 #include "matmul/split.cl"
 
 // The blocks of 16 lines that one warp multiplies.
@@ -108,7 +109,8 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
   UNROLL_ON_UNITS for (int i = 0; i < 2 * ROW_BLOCKS; ++i) {
     UNROLL_ON_UNITS for (int j = 0; j < EIGHTS; ++j) {
       const float2 pair = i % 2 == 0 ? sums[i / 2][j].xy : sums[i / 2][j].zw;
-      store_pair(pair * row_scales[i] * column_scales[j], product, n, first_row + 8 * i, first_column + 8 * j);
+      store_pair(pair * row_scales[i] * column_scales[j], product, n, first_row + 8 * i,
+                 first_column + 8 * j);
     }
   }
 }

@@ -1,11 +1,11 @@
-// NVIDIA's matrix instruction and asynchronous copy, each with a portable twin, so that the tensor kernel also
-// runs where there are no such units.
+// NVIDIA's matrix instruction and asynchronous copy, each with a portable twin, so that the tensor kernel
+// also runs where there are no such units.
 //
-// One instruction multiplies 16 rows by 8 columns, over 8 words of k. A word is two halves or, if `is_wide`, one
-// TF32: a float with only a half's 11 bits. Lane 4 * quad + member of a warp holds
-//   of 16 rows,    in x y z w: words member, member, member + 4, member + 4 of rows quad, quad + 8, quad, quad + 8
-//   of 16 columns, in x y z w: words member, member + 4 of column quad, then the same of column quad + 8
-//   of the result, in x y z w: columns 2 * member and 2 * member + 1 of row quad, then the same of row quad + 8
+// One instruction multiplies 16 rows by 8 columns, over 8 words of k. A word is two halves or, if `is_wide`,
+// one TF32: a float with only a half's 11 bits. Lane 4 * quad + member of a warp holds
+//   of 16 rows, in x and y: word `member` of rows quad and quad + 8; in z and w: the same for member + 4
+//   of 16 columns, in x and y: words `member` and member + 4 of column quad; in z and w: of column quad + 8
+//   of the result, in x and y: columns 2 * member and the next, of row quad; in z and w: of row quad + 8
 #include "matmul/lines.cl"
 
 #define WARP 32
@@ -60,7 +60,8 @@ INLINE float16 numbers_of(bool is_wide, uint8 words) {
   // Moved to a float's place, a half's bits are its value times 2^-112. Its subnormals count in 2^-24.
   const uint16 halves = (uint16)(words & 0xFFFFu, words >> 16);
   const uint16 bits = halves & 0x7FFFu;
-  const float16 size = select(as_float16((bits << 13) + (112u << 23)), convert_float16(bits) * 0x1p-24f, bits < 0x400u);
+  const float16 size =
+      select(as_float16((bits << 13) + (112u << 23)), convert_float16(bits) * 0x1p-24f, bits < 0x400u);
   return as_float16(as_uint16(size) | (halves & 0x8000u) << 16);
 }
 

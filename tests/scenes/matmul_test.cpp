@@ -80,7 +80,7 @@ TEST(MatmulReference, GivesAProductWorkedByHand) {
   product_reference(a, b).fill({{}, {2, 2}}, expected);
   for (int place = 0; const double value : {19, 22, 43, 50}) EXPECT_EQ(expected[place++].value, value);
   // The terms are 5 and 14, so the partial sums are 5 and 19.
-  EXPECT_DOUBLE_EQ(expected[0].tolerance, 0x1p-24 * (24 * 19 + 8 * std::hypot(5, 19)));
+  EXPECT_DOUBLE_EQ(expected[0].tolerance, 0x1p-24 * (30 * 19 + 8 * std::hypot(5, 19)));
 }
 
 TEST(MatmulReference, FailsShortNumbersAndLostRepeatedOrTransposedTerms) {

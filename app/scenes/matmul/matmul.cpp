@@ -108,7 +108,7 @@ const Scene& scene() {
       .lighter_on_cpu = "n=1024",
       .awkward_cases = {"n=1", "n=131 tile=128x128", "n=196 entries=wide tile=128x128"},
       .tiny_cases = {"n=20", "n=17 entries=wide tile=128x128"},
-      .large_cases = {"n=1000", "n=2049 entries=wide"},
+      .large_cases = {"n=1000 tile=64x64", "n=2049 entries=wide tile=128x192"},
       .prepare = [](const Setup& setup) -> std::unique_ptr<Workload> {
         return std::make_unique<Product>(setup);
       }};

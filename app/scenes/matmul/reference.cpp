@@ -13,8 +13,8 @@ namespace {
 
 constexpr double kRoundoff = 0x1p-24;
 /// Roundoffs that a term may lose at worst, before it joins the running sum. The matrix units lose most: 8 in
-/// its pieces, 1 to underflow and 15 to truncation.
-constexpr double kTermRoundoffs = 24;
+/// its pieces, 1 to underflow and 21 to truncation.
+constexpr double kTermRoundoffs = 30;
 /// By Azuma's inequality, unbiased roundings add up to this many times the root of the sum of their squared
 /// limits with a chance under 3e-14.
 constexpr double kDeviations = 8;

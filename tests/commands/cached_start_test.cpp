@@ -12,9 +12,10 @@ TEST_F(CachedStart, CompilesAgainOnlyForARebuiltDriverOrADamagedEntry) {
   std::filesystem::copy_file(CLSCOPE_MOCK_DRIVER, path("driver/part.so"));
   const std::filesystem::path folder = KernelCache::usual_folder();
   const auto start = [&](const std::string& command) {
-    EXPECT_THAT(run("oclgrind sh -c 'LD_PRELOAD=$LD_PRELOAD:$PWD/driver/part.so clscope " + command +
-                    " deformer --set mesh=4 --size 32x32'"),
-                Ends(0));
+    EXPECT_THAT(
+        run("GALLIUM_DRIVER=softpipe oclgrind sh -c 'LD_PRELOAD=$LD_PRELOAD:$PWD/driver/part.so clscope " +
+            command + " deformer --set mesh=4 --size 32x32'"),
+        Ends(0));
   };
   // An entry that is written again is a new file.
   const auto entry_after_a_start = [&] {

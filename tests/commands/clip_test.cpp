@@ -44,15 +44,24 @@ class Clip : public ProgramTest {
   }
 };
 
-TEST_F(Clip, HasTheFramesAndColoursOfThePicturesAtAnOddSize) {
+TEST_F(Clip, EndsOnTheRightFrameAtAnOddSize) {
+  // Each frame has noise of its own.
   const std::vector<double> differences =
-      differences_at_the_end("deformer --set mesh=24 --size 161x91", {29, 28});
-  EXPECT_LT(differences[0], 2);
-  EXPECT_LT(differences[0], differences[1]);
+      differences_at_the_end("nlm --set resolution=40x22 --size 161x91", {29, 28});
+  EXPECT_LT(1.5 * differences[0], differences[1]);
   EXPECT_EQ(run("ffprobe -v error -show_entries stream=width,height,color_space,r_frame_rate,nb_frames -of "
                 "csv a.mp4")
                 .out,
             "stream,161,91,bt709,60/1,10\n");
+}
+
+TEST_F(Clip, KeepsStrongColours) {
+  // Another matrix or range would move this orange by ten levels or more. Rounding to YUV moves it by two.
+  ASSERT_THAT(run("ffmpeg -v error -f lavfi -i color=0xF06414:64x64,format=rgb24 -frames:v 1 in.png"),
+              Ends(0));
+  ASSERT_THAT(run("clscope render --input in.png --frames 1 --size 64x64 --out a.mp4"), Ends(0));
+  const std::size_t place = std::size_t{3} * (64 * 32 + 10);
+  EXPECT_LE(mean_difference(frame_of("a.mp4").substr(place, 3), "\xF0\x64\x14"), 2);
 }
 
 TEST_F(Clip, ASimulationTakesOneStepAFrame) {

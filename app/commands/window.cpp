@@ -73,6 +73,7 @@ WindowState opening_state(const Options& options, bool remembers) {
   take("--fullscreen", options.full_screen, state.full_screen);
   take("--large-text", options.large_text, state.large_text);
   take("--no-panel", options.hides_panel, state.hides_panel);
+  if (options.hides_panel) state.tab = Tab::kScene;
   return state;
 }
 

@@ -132,7 +132,7 @@ float draw_tour_band(const Tour& tour, ImVec2 corner, float width) {
                           : tour.skipped();
     if (room - used > 12 * em())
       put(aside, {at.x + used + em(), at.y + 2.5F * em()}, 0, room - used - em(), Font::kSmall,
-          colour::kWarning);
+          coming != nullptr ? colour::kMuted : colour::kWarning);
     put(stop->variant->help, {at.x, at.y + 3.8F * em()}, 0, room, Font::kLead, colour::kText);
 
     put("kernel time", {right, at.y + 0.65F * em()}, 1, figures, Font::kBody, colour::kMuted);

@@ -32,7 +32,7 @@ std::pair<std::string, ImU32> state_of(const Edits& edits) {
   if (edits.complaint()) return {edits.complaint()->describe(), colour::kError};
   if (const std::string warning = edits.warning(); !warning.empty()) return {warning, colour::kWarning};
   if (!edits.drafts().empty())
-    return {"Built, and not saved. Verify tells whether it is still right", colour::kAccent};
+    return {"Not saved yet. Verify tells whether it is still right", colour::kAccent};
   return {"Type, and the scene follows as soon as it builds", colour::kMuted};
 }
 

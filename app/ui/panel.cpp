@@ -23,25 +23,12 @@ void draw_scene_tabs(Session& session) {
   const std::vector<Job>& jobs = session.jobs();
   push_font(Font::kBold);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0.3F * em()});
-  const auto title_of = [&](std::size_t place) { return std::string(jobs[place].scene->title); };
-  const auto width_of = [&](std::size_t place) {
-    return ImGui::CalcTextSize(title_of(place).c_str()).x + 0.7F * em();
+  std::vector<std::string_view> titles(jobs.size());
+  std::ranges::transform(jobs, titles.begin(), [](const Job& job) { return job.scene->title; });
+  const auto describe = [&](std::size_t place) {
+    return fmt::format("{}. Key {}", jobs[place].scene->summary, place + 1);
   };
-  // Each line takes the titles that fit, and shares out what is left.
-  for (std::size_t first = 0, end = 0; first < jobs.size(); first = end) {
-    const float gap = ImGui::GetStyle().ItemSpacing.x;
-    float left = share_of_line(1) + gap;
-    do {
-      left -= width_of(end++) + gap;
-    } while (end < jobs.size() && width_of(end) + gap <= left);
-    for (std::size_t place = first; place < end; ++place) {
-      if (place > first) ImGui::SameLine();
-      if (toggle(title_of(place).c_str(), place == session.selected(),
-                 width_of(place) + left / static_cast<float>(end - first)))
-        session.select(place);
-      tooltip(fmt::format("{}. Key {}", jobs[place].scene->summary, place + 1));
-    }
-  }
+  if (const auto place = toggle_rows(titles, session.selected(), describe)) session.select(*place);
   ImGui::PopStyleVar();
   ImGui::PopFont();
 }

@@ -79,19 +79,10 @@ Edit widget(const Param& parameter, const std::string& value, const Value& in_us
 }
 
 Edit widget(const ChoiceParam& parameter, const std::string& /*value*/, const Value& in_use) {
-  Edit edit;
-  float text_width = 0;
-  for (const std::string_view choice : parameter.choices)
-    text_width += ImGui::CalcTextSize(choice.data(), choice.data() + choice.size()).x;
-  const int count = static_cast<int>(parameter.choices.size());
-  const float padding = share_of_line(count) - text_width / static_cast<float>(count);
-  for (const std::string_view choice : parameter.choices) {
-    const std::string label(choice);
-    if (choice != parameter.choices.front()) ImGui::SameLine();
-    if (toggle(label.c_str(), Value(label) == in_use, ImGui::CalcTextSize(label.c_str()).x + padding))
-      edit = label;
-  }
-  return edit;
+  const auto& choices = parameter.choices;
+  const auto pressed =
+      toggle_rows(choices, std::ranges::find(choices, format_value(parameter, in_use)) - choices.begin());
+  return pressed ? Edit(choices[*pressed]) : Edit();
 }
 
 Edit widget(const ExtentParam& parameter, const std::string& value, const Value& in_use) {
@@ -136,8 +127,11 @@ void row_label(std::string_view label, std::string_view help) {
 Edit parameter_widget(const Settings::Entry& entry, const Value& in_use) {
   const std::string name(entry.name());
   ImGui::PushID(name.c_str());
-  row_label(name, fmt::format("{}.\nIt takes {}. Ctrl+click a slider to type.", help_of(entry.parameter),
-                              range_of(entry.parameter)));
+  row_label(name, "");
+  if (ImGui::IsItemHovered()) {
+    tooltip(fmt::format("{}.\nIt takes {}. Ctrl+click a slider to type.", help_of(entry.parameter),
+                        range_of(entry.parameter)));
+  }
   Edit edit =
       std::visit([&](const auto& typed) { return widget(typed, entry.text(), in_use); }, entry.parameter);
   ImGui::PopID();

@@ -70,7 +70,11 @@ Player::News Player::update(bool wants_outputs) {
   poll_preparation(news);
   if (prepared_ && computing_.valid()) progress_->cancelled = true;
   try {
+    const bool is_new_scene =
+        prepared_ && !computing_.valid() && current_ && current_->job().scene != prepared_->requested.scene;
     if (!computing_.valid() && (prepared_ || !is_shading())) start_batch(news);
+    // Its shaders and uploads have kept the panel waiting long enough.
+    if (is_new_scene) return news;
     poll_batch(news);
     if (!computing_.valid() && current_) show_frame(news);
   } catch (const Interrupted&) {

@@ -69,12 +69,7 @@ bool Race::update(const Player& leader, bool leader_has_frame, const Settings& l
   }
   Player::News news = rival_->update(is_on() && verifier.is_due(leader.paused()));
   if (!is_on() || rival_->is_changing()) return has_changed;
-  if (news.rejected) {
-    const std::string variant = rival_in(scene_);
-    choose(scene_, "");
-    throw Error(news.rejected->failure.status,
-                fmt::format("{} cannot race: {}", variant, news.rejected->failure.message));
-  }
+  if (news.rejected) throw Error(news.rejected->failure.status, news.rejected->failure.message);
   if (!news.frame || pipeline() == nullptr) return has_changed;
   if (news.accepted || !scene_->is_still || pipeline()->job().data) ++edition_;
   stats_.add({.kernel = rival_->kernel_ms()});

@@ -25,8 +25,8 @@ class Race {
 
   /// Returns whether it is the leader's turn, and if so leaves the device idle for it.
   bool yield_to(const Player& leader);
-  /// Takes the rival's turn, if it is that. Returns whether its picture has changed. If the rival fails, the
-  /// race ends and this throws.
+  /// Takes the rival's turn, if it is that. Returns whether its picture has changed. It throws what the rival
+  /// fails with.
   bool update(const Player& leader, bool leader_has_frame, const Settings& look, Extent canvas);
   [[nodiscard]] bool holds_device() const { return rival_->is_computing(); }
   [[nodiscard]] bool is_busy() const { return rival_->is_busy() || (is_on() && verifier.is_due(true)); }

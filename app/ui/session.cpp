@@ -50,6 +50,7 @@ bool Session::update(Extent canvas) {
   is_stale_ |= news.frame;
   if (news.frame && (std::exchange(awaits_first_frame_, false) || !jobs_[shown_].scene->is_still)) ++edition_;
   update_race(news.frame, canvas);
+  if (edits.is_on_trial() && !player.is_changing() && !race.player().is_changing()) edits.confirm();
   return news.frame;
 }
 
@@ -90,7 +91,6 @@ void Session::accept(Job job) {
   const bool is_same_work = job.scene == before.scene && job.settings == before.settings &&
                             job.variant == before.variant && job.input == before.input &&
                             !edits.is_on_trial();
-  if (edits.is_on_trial() && !player.is_changing()) edits.confirm();
   const Route* route = &player.current()->route();
   if (!is_same_work) route_ms.clear();
   // Live input has the same job prepared again and again, which is no reason to start the figures afresh.
@@ -284,7 +284,7 @@ void Session::request() {
   leave_baseline();
   error.clear();
   tried_input.clear();
-  tried_variant_ = nullptr;
+  tried_variant_ = {};
   notice.clear();
   player.request(job());
 }

@@ -142,7 +142,7 @@ class Session {
   bool awaits_first_frame_ = false;
   std::uint64_t edition_ = 0;
   const Route* shown_route_ = nullptr;
-  const Variant* tried_variant_ = nullptr;
+  std::string_view tried_variant_;
 };
 
 }  // namespace clscope

@@ -17,16 +17,16 @@ void Session::go_to(const Scene* scene, std::string_view variant) {
 
 void Session::next_variant(int direction) {
   const std::vector<Variant>& variants = job().scene->variants;
-  // The one asked for last, so that the next press passes a variant that cannot run.
   const Pipeline* current = player.current();
   const bool is_running = current != nullptr && current->job().scene == job().scene;
-  const Variant* now = job().scene->find_variant(job().variant == kAuto && is_running ? current->job().variant
-                                                                                      : job().variant);
-  if (!error.empty() && tried_variant_ != nullptr) now = tried_variant_;
+  // Going on from the one asked for last passes a variant that cannot run.
+  const Variant* now = job().scene->find_variant(tried_variant_);
+  if (now == nullptr) now = job().scene->find_variant(job().variant);
+  if (now == nullptr && is_running) now = job().scene->find_variant(current->job().variant);
   const auto count = std::ssize(variants);
   const Variant& next = variants[now == nullptr ? 0 : (now - variants.data() + count + direction) % count];
   set_variant(next.name);
-  tried_variant_ = &next;
+  tried_variant_ = next.name;
 }
 
 void Session::toggle_tour() {
@@ -53,10 +53,21 @@ void Session::toggle_race() {
 }
 
 void Session::update_race(bool has_new_frame, Extent canvas) {
-  attempt([&] {
+  try {
     race.verifier.follow_switch(verifier);
     is_stale_ |= race.update(player, has_new_frame, jobs_[shown_].look, canvas);
-  });
+  } catch (const Interrupted&) {
+    return;
+  } catch (...) {
+    const std::string message = current_failure().message;
+    fmt::print(stderr, "clscope: {}\n", message);
+    if (edits.is_on_trial()) {
+      edits.refuse(message);
+      return request();
+    }
+    error = fmt::format("{} cannot race: {}", race.rival_in(shown_job().scene), message);
+    race.choose(shown_job().scene, "");
+  }
   if (race.verifier.status() == ExitStatus::kWrong || verifier.status() == ExitStatus::kWrong)
     set_status_when_stuck(ExitStatus::kWrong);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <vector>
 
 #include "core/embedded.hpp"
 #include "report/table.hpp"
@@ -140,7 +141,7 @@ void text(std::string_view words, ImU32 in, Font with) {
 }
 
 void tooltip(std::string_view words) {
-  if (!ImGui::IsItemHovered() || ImGui::IsAnyItemActive()) return;
+  if (words.empty() || !ImGui::IsItemHovered() || ImGui::IsAnyItemActive()) return;
   ImGui::SetNextWindowSize({20 * em(), 0});
   ImGui::BeginTooltip();
   text(words);
@@ -161,6 +162,31 @@ bool toggle(const char* label, bool is_on, float width) {
   const bool pressed = ImGui::Button(label, {width, 0});
   ImGui::PopStyleVar();
   ImGui::PopStyleColor(is_on ? 2 : 0);
+  return pressed;
+}
+
+std::optional<std::size_t> toggle_rows(std::span<const std::string_view> labels, std::size_t chosen,
+                                       const std::function<std::string(std::size_t)>& describe) {
+  std::vector<float> widths;
+  for (const std::string_view label : labels)
+    widths.push_back(ImGui::CalcTextSize(label.data(), label.data() + label.size()).x + 0.7F * em());
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  std::optional<std::size_t> pressed;
+  ImGui::BeginGroup();
+  for (std::size_t first = 0, end = 0; first < labels.size(); first = end) {
+    float left = share_of_line(1) + gap;
+    do {
+      left -= widths[end++] + gap;
+    } while (end < labels.size() && widths[end] + gap <= left);
+    for (std::size_t place = first; place < end; ++place) {
+      if (place > first) ImGui::SameLine();
+      if (toggle(std::string(labels[place]).c_str(), place == chosen,
+                 widths[place] + left / static_cast<float>(end - first)))
+        pressed = place;
+      if (describe && ImGui::IsItemHovered()) tooltip(describe(place));
+    }
+  }
+  ImGui::EndGroup();
   return pressed;
 }
 

@@ -2,6 +2,9 @@
 
 #include <imgui.h>
 
+#include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -64,6 +67,10 @@ void tooltip(std::string_view words);
 void heading(std::string_view words);
 /// A button that shows whether it is on.
 bool toggle(const char* label, bool is_on, float width);
+/// Such buttons, of which the one at `chosen` is on. Each line takes those that fit, and shares out what is
+/// left. Returns the place of the one pressed. `describe` gives a tooltip.
+std::optional<std::size_t> toggle_rows(std::span<const std::string_view> labels, std::size_t chosen,
+                                       const std::function<std::string(std::size_t)>& describe = {});
 /// ImGui::EndCombo, for a list that Esc closes.
 void end_combo();
 /// The width of each of `count` items that share the rest of the line.

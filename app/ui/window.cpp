@@ -2,6 +2,8 @@
 
 #include <GLFW/glfw3.h>
 
+#include <ctime>
+
 #include "core/digest.hpp"
 #include "core/statistics.hpp"
 #include "media/png.hpp"
@@ -20,6 +22,12 @@ namespace {
 
 /// How long an idle window sleeps before it looks whether a stop was requested.
 constexpr double kIdleSeconds = 0.2;
+
+double thread_cpu_ms() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) * 1e-6;
+}
 
 void save_screenshot(Session& session, Extent size) {
   session.attempt([&] {
@@ -89,7 +97,7 @@ class Window {
     }
     if (!stress_panel_) {
       fmt::print("{} frame{} in {:.1f} s\n", frames_, frames_ == 1 ? "" : "s", total.elapsed().count());
-      fmt::print("The panel took {:.3f} ms a frame, and input waited {:.0f} ms at most\n",
+      fmt::print("The panel took {:.3f} ms of CPU a frame, and input waited {:.0f} ms at most\n",
                  panel_ms_.summary().median, longest_wait_ms_);
     }
     std::fflush(stdout);
@@ -123,11 +131,9 @@ class Window {
     if (applied_vsync_ != session_.vsync) glfwSwapInterval(applied_vsync_.emplace(session_.vsync) ? 1 : 0);
     update_title();
 
-    theme_.update(window_, session_.window.large_text);
-    events_.feed_imgui();
-    const Stopwatch laying_out;
+    const double before = thread_cpu_ms();
     lay_out();
-    panel_ms_.add(laying_out.ms());
+    panel_ms_.add(thread_cpu_ms() - before);
 
     // A window that waits, paused or for a slow kernel, draws nothing until something in it changes.
     const bool has_changed =
@@ -151,6 +157,8 @@ class Window {
   }
 
   void lay_out() {
+    theme_.update(window_, session_.window.large_text);
+    events_.feed_imgui();
     ImGui::NewFrame();
     if (stress_panel_) stress_panel_->draw();
     stage_.interact(session_, stress_panel_ ? panel_width() : panel_.draw(session_));

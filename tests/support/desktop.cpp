@@ -56,6 +56,11 @@ std::string WindowTest::xdotool(std::string arguments) const {
   return std::string(trim(run(fmt::format("DISPLAY={} xdotool {}", display, arguments)).out));
 }
 
+void WindowTest::click(int x, int y) const {
+  xdotool(fmt::format(
+      "sleep 0.2 mousemove --window WINDOW {} {} sleep 0.2 mousedown 1 sleep 0.2 mouseup 1 sleep 0.2", x, y));
+}
+
 testing::AssertionResult WindowTest::is_titled(const std::string& ending) {
   std::string title;
   eventually([&] {

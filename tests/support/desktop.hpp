@@ -18,6 +18,8 @@ class WindowTest : public ProgramTest {
   void open(const std::string& arguments);
   /// Runs xdotool, with "WINDOW" standing for the window's id. Returns what it printed.
   std::string xdotool(std::string arguments) const;
+  /// Slowly enough for a window that draws few frames.
+  void click(int x, int y) const;
   /// Waits until the window's title ends with `ending`.
   [[nodiscard]] testing::AssertionResult is_titled(const std::string& ending);
   /// The window's pixels, as the X server has them.

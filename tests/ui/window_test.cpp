@@ -88,9 +88,9 @@ TEST_F(WindowTest, EscClosesAnOpenListBeforeTheWindow) {
   open(kSmall);
   xdotool("key space");
   ASSERT_TRUE(is_titled("paused"));
-  xdotool("mousemove --window WINDOW 200 195");
+  xdotool("mousemove --window WINDOW 200 233");
   const Array closed = grab_still();
-  constexpr Box kBelowVariant{{117, 210}, {200, 60}};
+  constexpr Box kBelowVariant{{117, 248}, {200, 60}};
   xdotool("mousedown 1 sleep 0.5 mouseup 1");
   EXPECT_GT(share_changed(closed, grab_still(), kBelowVariant), 0.1);
   xdotool("key Escape");

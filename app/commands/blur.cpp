@@ -69,7 +69,7 @@ ExitStatus blur_command(const Options& options) {
   std::string what = to_string(header.size, 3);
   if (header.volumes() > 1) what += fmt::format(", {} volumes", header.volumes());
   what += slabs.all().size() > 1 ? fmt::format(", blurred in {} slabs", slabs.all().size()) : ", blurred";
-  run.report(what, blurrer->variant(), load, blur, write);
+  run.report(what, blurrer->variant(), blurrer->warning(), load, blur, write);
   return ExitStatus::kPass;
 }
 

@@ -123,7 +123,9 @@ class Worker {
     last_pipeline_ = std::make_unique<Pipeline>(rig, route, std::move(prepared), last_pipeline_.get());
     Pipeline& pipeline = *last_pipeline_;
     add_resolved(pipeline.prepared(), result);
-    result.replay = replay_command(suite_, options_, one.job, result);
+    Job asked = one.job;
+    asked.settings.apply(pipeline.prepared().tuning);
+    result.replay = replay_command(suite_, options_, asked, result);
 
     if (options_.duration) progress_.most_device_ms = 1000 * (options_.duration->count() + 0.5);
     {

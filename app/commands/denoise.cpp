@@ -108,7 +108,7 @@ class DenoiseRun {
     for (const std::string& note : notes) fmt::print(stderr, "clscope: note: {}\n", note);
     run_.report(fmt::format("{}{}, denoised at {} bits", to_string(layout.size, 2), frames,
                             8 * bytes_of(layout.scalar)),
-                lanes_.front().variant(), load, denoise, write);
+                lanes_.front().variant(), lanes_.front().warning(), load, denoise, write);
   }
 
   const Options& options_;

@@ -53,8 +53,9 @@ void FileRun::set_up(const std::function<void(Device&)>& work) {
   set_up_ += stopwatch.elapsed();
 }
 
-void FileRun::report(const std::string& what, std::string_view variant_used, Seconds load, Seconds work,
-                     Seconds write) const {
+void FileRun::report(const std::string& what, std::string_view variant_used, std::string_view warning,
+                     Seconds load, Seconds work, Seconds write) const {
+  if (!warning.empty()) fmt::print(stderr, "clscope: note: {}\n", warning);
   const auto setting = [](const Settings::Entry& entry) {
     return fmt::format("{}={}", entry.name(), entry.text());
   };

@@ -26,8 +26,8 @@ class FileRun {
   void set_up(const std::function<void(Device&)>& work);
 
   /// Prints what was written, with what, and how long each stage took.
-  void report(const std::string& what, std::string_view variant_used, Seconds load, Seconds work,
-              Seconds write) const;
+  void report(const std::string& what, std::string_view variant_used, std::string_view warning, Seconds load,
+              Seconds work, Seconds write) const;
 
   const Stopwatch since_start;
   Settings settings;

@@ -89,7 +89,8 @@ class StressWorker {
 
   void add_scene(Job job) {
     job.input_frame = options_.frame;
-    add_track(result_for(job, options_.frame), 1, [&](Result& result) {
+    // A simulation repeats its first step.
+    add_track(result_for(job, job.scene->is_simulation ? 0 : options_.frame), 1, [&](Result& result) {
       const Prepared prepared = prepare(*device_, job);
       add_resolved(prepared, result);
       const Sampling sampling{std::min(Sampling().seconds, duration_.count() / 4), job.seed};

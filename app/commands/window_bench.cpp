@@ -11,7 +11,8 @@ Measurements::Bench bench_for_window(const Options& options, const Rig& rig) {
   std::vector<std::string> common = driver_arguments(choice, options.fault);
   // Only kernel times are shown, so the frames are small and few.
   const bool is_slow = rig.device().info().is_cpu || rig.context().info().is_software;
-  common.insert(common.begin(), {"bench", "--size=64x64", is_slow ? "--frames=5" : "--frames=30"});
+  common.insert(common.begin(),
+                {"bench", "--size=64x64", "--duration=5s", is_slow ? "--frames=5" : "--frames=30"});
 
   return [common](std::vector<std::string> arguments, const Measurements::Watch& watch) {
     arguments.insert(arguments.begin(), common.begin(), common.end());

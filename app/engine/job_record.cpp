@@ -70,6 +70,7 @@ Result result_for(const Job& job, std::int64_t frame) {
 
 void add_resolved(const Prepared& prepared, Result& result) {
   result.variant = prepared.job.variant;
+  result.label = trim(result.label + ' ' + prepared.tuning);
   result.warning = prepared.warning;
   result.params = params_of(prepared.job.settings);
   result.build_options = build_options_of(*prepared.workload);

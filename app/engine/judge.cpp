@@ -5,6 +5,7 @@
 #include "core/digest.hpp"
 #include "core/text.hpp"
 #include "graphics/pixel_check.hpp"
+#include "scenes/choice.hpp"
 
 namespace clscope {
 namespace {
@@ -36,8 +37,11 @@ Finding unchecked_shot(const Shot& shot, const std::string& why) {
 
 std::vector<Finding> Judge::judge(const Capture& capture) {
   const Job& job = capture.prepared.job;
-  const std::string topic =
-      fmt::format("{} {} {} {}", job.scene->name, join(job.settings.changes()), job.seed, capture.frame);
+  // How the work is shaped has no bearing on what is right.
+  std::vector<std::string> task = job.settings.changes();
+  std::erase_if(
+      task, [&](const std::string& change) { return is_tunable(*job.scene, parse_assignment(change).name); });
+  const std::string topic = fmt::format("{} {} {} {}", job.scene->name, join(task), job.seed, capture.frame);
   if (topic != topic_ || job.data != data_) known_.clear();
   topic_ = topic;
   data_ = job.data;

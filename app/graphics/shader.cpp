@@ -21,7 +21,9 @@ std::optional<std::string> failure_of(GLuint name, GLenum step, PFNGLGETSHADERIV
   return std::string(trim(log.data()));
 }
 
-void attach(GLuint program, GLenum stage, std::string_view file, const std::string& text) {
+void attach(GLuint program, GLenum stage, const Sources& sources, std::string_view file,
+            const std::string& preamble) {
+  const std::string text = preamble + sources.load(file);
   const GLuint shader = glCreateShader(stage);
   const char* characters = text.c_str();
   glShaderSource(shader, 1, &characters, nullptr);
@@ -29,7 +31,7 @@ void attach(GLuint program, GLenum stage, std::string_view file, const std::stri
   const auto log = failure_of(shader, GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
   glAttachShader(program, shader);
   glDeleteShader(shader);
-  if (log) throw DeviceError("{} did not build:\n{}", file, *log);
+  if (log) throw DeviceError("{} did not build:\n{}", file, sources.with_file_names(file, *log));
 }
 
 }  // namespace
@@ -50,7 +52,7 @@ void Shader::build(const Sources& sources, int version, std::initializer_list<St
   std::string preamble = fmt::format("#version {} core\n", version);
   for (const auto& [macro, value] : defines) preamble += fmt::format("#define {} {}\n", macro, value);
   try {
-    for (const auto& [kind, file] : stages) attach(program_, kind, file, preamble + sources.load(file));
+    for (const auto& [kind, file] : stages) attach(program_, kind, sources, file, preamble);
     glLinkProgram(program_);
     if (const auto log = failure_of(program_, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog)) {
       throw DeviceError("{} did not link:\n{}", list_names(stages, &Stage::file), *log);

@@ -108,6 +108,10 @@ std::string format_text(const Report& report) {
     Row& row = rows.emplace_back(checking ? checking_columns(result) : timing_columns(result));
     row.insert(row.begin(), {result.scene, result.variant, result.interop, result.label,
                              std::string(name_of(result.status))});
+    const std::string fingerprint =
+        list_names(result.fingerprint, [](const auto& fact) { return fact.first + ' ' + fact.second; });
+    if (!fingerprint.empty() && told.insert(fingerprint).second)
+      reasons += fmt::format("\nFingerprint, as in {}:\n  {}\n", result.title(), fingerprint);
     if (!result.warning.empty()) reasons += fmt::format("\n{}: {}\n", result.title(), result.warning);
     if (result.status == Status::kPass || !told.insert(result.scene + result.variant + result.reason).second)
       continue;

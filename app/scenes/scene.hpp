@@ -164,6 +164,7 @@ struct Scene {
   /// step then ignores its frame number, and frame N is reached by running the N before it.
   bool is_simulation = false;
   bool memory_bound = false;       ///< Whether `bench` times a plain copy of the first output beside it.
+  bool has_fingerprint = false;    ///< Whether its workloads give one.
   bool has_one_tolerance = false;  ///< Whether bytes that are right for one variant are right for all.
   /// `bench --variant all` and the panel's table set the variants against each of its choices.
   const ChoiceParam* table_parameter = nullptr;

@@ -78,8 +78,8 @@ SceneLoad::SceneLoad(Device& device, const Prepared& prepared, std::int64_t fram
 void SceneLoad::warm_up() {
   std::vector<Launch> launches = step_into(first_pass_, {});
   launches.push_back(comparison(0, {}, 0));
-  std::set<std::string> seen;
-  std::erase_if(launches, [&](const Launch& launch) { return !seen.insert(launch.kernel.origin).second; });
+  std::set<cl_kernel> seen;
+  std::erase_if(launches, [&](const Launch& launch) { return !seen.insert(launch.kernel.handle()).second; });
   for (Launch& launch : launches) launch.items = {};
   Progress progress;
   run_launches(device_, launches, progress);

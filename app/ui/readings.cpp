@@ -11,20 +11,22 @@ constexpr std::size_t kMostPoints = 512;
 }  // namespace
 
 bool Readings::is_due(const Pipeline* pipeline, bool paused) const {
-  if (pipeline == nullptr || !pipeline->workload().has_readings() || is_working()) return false;
+  if (pipeline == nullptr || is_working()) return false;
+  if (!pipeline->workload().has_readings()) return pipeline->job().scene->has_fingerprint && !has_looked_;
   return !is_fresh_ || (!paused && since_start_.elapsed() > rest_);
 }
 
 void Readings::start(const Pipeline& pipeline, const std::vector<Array>& outputs) {
   std::vector<Array> own;
   std::ranges::transform(outputs, std::back_inserter(own), &Array::copy);
-  is_fresh_ = true;
+  is_fresh_ = has_looked_ = true;
   frame_ = pipeline.shown_frame();
   since_start_ = {};
   progress_ = std::make_shared<Progress>();
-  working_ =
-      std::async(std::launch::async, [workload = pipeline.prepared().workload, own = std::move(own),
-                                      progress = progress_] { return workload->readings(own, *progress); });
+  working_ = std::async(std::launch::async, [workload = pipeline.prepared().workload, own = std::move(own),
+                                             progress = progress_] {
+    return std::pair(workload->readings(own, *progress), workload->fingerprint(*progress));
+  });
 }
 
 void Readings::update() {
@@ -33,7 +35,7 @@ void Readings::update() {
   // They take no more than a quarter of the time.
   rest_ = std::max(kShortestRest, 4 * since_start_.elapsed());
   if (progress_->cancelled) return;
-  newest_ = finished.get();
+  std::tie(newest_, fingerprint_) = finished.get();
   const auto plotted = std::ranges::find(newest_, true, &Reading::is_plotted);
   if (plotted == newest_.end() || !std::isfinite(plotted->value)) return;
   if (history_.size() == kMostPoints) {
@@ -47,7 +49,8 @@ void Readings::forget() {
   progress_->cancelled = true;
   newest_.clear();
   history_.clear();
-  is_fresh_ = false;
+  fingerprint_.clear();
+  is_fresh_ = has_looked_ = false;
 }
 
 }  // namespace clscope

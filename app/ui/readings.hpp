@@ -28,19 +28,22 @@ class Readings {
   /// The work has changed.
   void forget();
 
+  [[nodiscard]] const Facts& fingerprint() const { return fingerprint_; }
   [[nodiscard]] const std::vector<Reading>& newest() const { return newest_; }
   /// Frame numbers and values of the reading that is plotted, thinned out as it grows.
   [[nodiscard]] const std::vector<glm::dvec2>& history() const { return history_; }
 
  private:
+  Facts fingerprint_;
   std::vector<Reading> newest_;
   std::vector<glm::dvec2> history_;
   bool is_fresh_ = false;
+  bool has_looked_ = false;  ///< At this work, for a fingerprint.
   std::int64_t frame_ = 0;
   Stopwatch since_start_;
   Seconds rest_{0};
   std::shared_ptr<Progress> progress_ = std::make_shared<Progress>();
-  std::future<std::vector<Reading>> working_;  ///< Last, so that its thread ends first.
+  std::future<std::pair<std::vector<Reading>, Facts>> working_;  ///< Last, so that its thread ends first.
 };
 
 }  // namespace clscope

@@ -107,8 +107,7 @@ void draw_bandwidths(const Report& report, const DeviceInfo& device) {
 void draw_speed_tab(Session& session) {
   Measurements& measurements = session.measurements;
   const Scene* scene = session.job().scene;
-  const bool can_start = !measurements.is_measuring() && !session.player.is_changing();
-  if (can_start && measurements.report_of(Kind::kCeilings, scene) == nullptr)
+  if (!measurements.has_begun() && !session.player.is_changing())
     measurements.toggle(Kind::kCeilings, session.job(), session.player);
 
   if (const Report* report =
@@ -131,6 +130,16 @@ void draw_speed_tab(Session& session) {
 }
 
 void draw_readings(const Readings& readings) {
+  if (!readings.fingerprint().empty()) heading("Fingerprint of the driver");
+  const float left = ImGui::GetCursorPosX();
+  const float half = share_of_line(1) / 2;
+  for (int place = 0; const auto& [name, value] : readings.fingerprint()) {
+    const float start = left + half * static_cast<float>(place++ % 2);
+    if (start > left) ImGui::SameLine(start);
+    text(name, colour::kMuted, Font::kSmall);
+    ImGui::SameLine(start + 4.2F * em());
+    text(value, colour::kText, Font::kSmall);
+  }
   const std::vector<Reading>& newest = readings.newest();
   if (newest.empty()) return;
   text(list_names(newest,
@@ -142,10 +151,8 @@ void draw_readings(const Readings& readings) {
   if (history.empty()) return;
   const auto [low, high] = std::ranges::minmax(history, {}, [](glm::dvec2 point) { return point.y; });
   const Reading& plotted = *std::ranges::find(newest, true, &Reading::is_plotted);
-  Chart(
-      {0, std::max(history.back().x, 100.0), false, "frame"},
-      {std::min(low.y, 0.0), std::max(high.y, 0.0), false, fmt::format("{} {}", plotted.label, plotted.unit)},
-      8)
+  Chart({0, std::max(history.back().x, 100.0), false, "frame"},
+        {std::min(low.y, 0.0), std::max(high.y, 0.0), false, std::string(plotted.unit)}, 8)
       .line(history, colour::kAccent);
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "commands/cases.hpp"
 #include "commands/commands.hpp"
@@ -95,10 +96,17 @@ std::string format_outcome(const Job& job, TuneOutcome outcome) {
     verdict = "The default stays: nothing beat it by more than noise";
   } else if (outcome.best) {
     verdict = "auto now runs " + outcome.best->choice.title();
-    if (outcome.gain > 1) verdict += fmt::format(", {:.2f} times as fast as the default", outcome.gain);
   }
-  return fmt::format("\n{} {}\n{}  {}.\n", job.scene->name, join(job.settings.changes(), " "),
-                     format_table(rows), verdict);
+  if (const std::optional<FinalRound>& round = outcome.final_round) {
+    // Of three turns, the 99th percentile is the slowest.
+    const auto range = [](const Statistics& ms) {
+      return std::isfinite(ms.p99) ? fmt::format("took {} to {} ms", format_ms(ms.min), format_ms(ms.p99))
+                                   : "did not always pass";
+    };
+    verdict = fmt::format("In turns, {} {}, and the default {}.\n  {}", round->challenger.title(),
+                          range(round->challenger_ms), range(round->usual_ms), verdict);
+  }
+  return fmt::format("\n{}\n{}  {}.\n", join(arguments_for(job), " "), format_table(rows), verdict);
 }
 
 bool is_selected(const Options& options, const Tuning& tuning) {
@@ -142,35 +150,45 @@ std::vector<Job> jobs_to_tune(const Selection& selection) {
   return jobs;
 }
 
+/// Adds its trials to the report, and returns what to tell the user.
+std::string tune_job(const Options& options, const Job& job, Report& report) {
+  const TuneOutcome outcome =
+      search_choices(*job.scene, [&](const std::vector<Choice>& choices, Seconds patience) {
+        return run_trials(options, job, choices, patience, report);
+      });
+  if (outcome.best) {
+    update_tunings([found = tuning_for(job, *outcome.best, report)](std::vector<Tuning>& tunings) {
+      std::erase_if(tunings, [&](const Tuning& older) { return older.task == found.task; });
+      tunings.push_back(found);
+    });
+  }
+  std::string text;
+  if (report.results.empty())
+    text = fmt::format("OpenCL  {}, driver {}\n", report.fact("cl_device"), report.fact("cl_driver"));
+  for (const Trial& trial : outcome.trials) report.results.push_back(trial.result);
+  return text + format_outcome(job, outcome);
+}
+
 ExitStatus tune_all(const Options& options) {
   const std::vector<Job> jobs = jobs_to_tune(options.selection);
   require_report_paths(options, {options.selection.input});
   update_tunings([](const std::vector<Tuning>&) {});  // Fails now, if it would after the search.
-  const auto say = [to = options.json == "-" ? stderr : stdout](const std::string& text) {
-    fmt::print(to, "{}", text);
-    std::fflush(to);
-  };
 
-  Report report;
-  for (const Job& job : jobs) {
-    const TuneOutcome outcome =
-        search_choices(*job.scene, [&](const std::vector<Choice>& choices, Seconds patience) {
-          return run_trials(options, job, choices, patience, report);
-        });
-    if (report.results.empty())
-      say(fmt::format("OpenCL  {}, driver {}\n", report.fact("cl_device"), report.fact("cl_driver")));
-    for (const Trial& trial : outcome.trials) report.results.push_back(trial.result);
-    if (outcome.best) {
-      update_tunings([found = tuning_for(job, *outcome.best, report)](std::vector<Tuning>& tunings) {
-        std::erase_if(tunings, [&](const Tuning& older) { return older.task == found.task; });
-        tunings.push_back(found);
-      });
+  Report report{.command = "tune"};
+  std::FILE* tables = options.json == "-" ? stderr : stdout;
+  try {
+    for (const Job& job : jobs) {
+      fmt::print(tables, "{}", tune_job(options, job, report));
+      std::fflush(tables);
     }
-    say(format_outcome(job, outcome));
+  } catch (const Error& error) {
+    if (error.status() == ExitStatus::kUsage || error.status() == ExitStatus::kNothingRan) throw;
+    report.trouble = error.what();
+    fmt::print(stderr, "clscope: {}\n", report.trouble);
   }
   write_reports(fmt::format("\nTunings are kept in {}\n", tunings_file().string()),
                 {{options.json, [&] { return format_json(report); }}});
-  return report.exit_status();
+  return stop_requested() ? ExitStatus::kInterrupted : report.exit_status();
 }
 
 }  // namespace

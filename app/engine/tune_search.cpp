@@ -44,15 +44,14 @@ void hold_final(const Trial& challenger, const RunTrials& run, TuneOutcome& outc
   }
   const double to_beat = std::ranges::min(usual_ms);
   const double slowest = std::ranges::max(challenger_ms);
-  if (slowest * kLeastGain >= to_beat || to_beat - slowest < kLeastGainMs) return;
-  outcome.best = challenger;
-  outcome.gain = summarise(usual_ms).median / summarise(challenger_ms).median;
+  outcome.final_round = {challenger.choice, summarise(usual_ms), summarise(challenger_ms)};
+  if (slowest * kLeastGain < to_beat && to_beat - slowest >= kLeastGainMs) outcome.best = challenger;
 }
 
 }  // namespace
 
 double Trial::ms() const {
-  return result.status == Status::kPass && result.kernel_ms ? result.kernel_ms->median : INFINITY;
+  return result.status == Status::kPass && result.kernel_ms ? result.kernel_ms->p25 : INFINITY;
 }
 
 TuneOutcome search_choices(const Scene& scene, const RunTrials& run) {

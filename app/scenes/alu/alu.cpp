@@ -148,6 +148,7 @@ const Scene& scene() {
       .fastest_on_gpu = {"scalar"},
       .fastest_on_cpu = {"vector"},
       .view = ViewKind::kHeat,
+      .has_fingerprint = true,
       .has_one_tolerance = true,
       .table_parameter = &kOp,
       .lighter_on_cpu = "grid=1280x720 rounds=8",

@@ -8,7 +8,12 @@ endif()
 project(clscope VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CLSCOPE_MEDIA "Open users' pictures, videos, cameras and scans, through libvips, FFmpeg, NIfTI and Teem" ON)
-option(CLSCOPE_TESTS "Build the tests" ON)
+# Someone who only wants the program need not have GoogleTest.
+find_package(GTest CONFIG QUIET)
+if(TARGET GTest::gmock)
+  set(has_googletest ON)
+endif()
+option(CLSCOPE_TESTS "Build the tests" ${has_googletest})
 option(CLSCOPE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

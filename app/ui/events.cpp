@@ -2,12 +2,16 @@
 
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "ui/toolkit.hpp"
 
 namespace clscope {
 namespace {
+
+/// In case a window system changes something and says nothing.
+constexpr Seconds kLongestUnlooked{0.5};
 
 Events& events_of(GLFWwindow* window) { return *static_cast<Events*>(glfwGetWindowUserPointer(window)); }
 
@@ -25,8 +29,18 @@ bool is_shortcut(int code, int modifiers) {
 }  // namespace
 
 Events::Events(GLFWwindow* window) : window_(window) {
-  ImGui_ImplGlfw_InitForOpenGL(window, true);
   glfwSetWindowUserPointer(window, this);
+  // Dear ImGui's callbacks call on the ones that it finds.
+  const auto stir = [](GLFWwindow* source, auto... /*details*/) {
+    events_of(source).looks_due_ = kLooksAfterEvent;
+  };
+  glfwSetCursorPosCallback(window, stir);
+  glfwSetCursorEnterCallback(window, stir);
+  glfwSetMouseButtonCallback(window, stir);
+  glfwSetWindowFocusCallback(window, stir);
+  glfwSetWindowIconifyCallback(window, stir);
+  glfwSetFramebufferSizeCallback(window, stir);
+  ImGui_ImplGlfw_InitForOpenGL(window, true);
   glfwSetKeyCallback(window, [](GLFWwindow* source, int key, int scancode, int action, int modifiers) {
     Events& events = events_of(source);
     const int code = key + ((modifiers & GLFW_MOD_CONTROL) != 0 ? kControl : 0);
@@ -57,6 +71,15 @@ void Events::hand_on(const Keystroke& stroke) const {
 
 bool Events::has_backlog() const { return !backlog_.empty() || toolkit::has_queued_input(); }
 
+bool Events::look() {
+  looks_due_ = std::max(looks_due_ - 1, since_look_.elapsed() > kLongestUnlooked ? 1 : 0);
+  if (looks_due_ == 0) return false;
+  since_look_ = {};
+  glfwGetFramebufferSize(window_, &size_.x, &size_.y);
+  is_minimised_ = size_.count() == 0 || glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE;
+  return true;
+}
+
 void Events::feed_imgui() {
   for (bool fed = false; !backlog_.empty(); fed = true) {
     const Keystroke next = backlog_.front();
@@ -67,7 +90,8 @@ void Events::feed_imgui() {
     hand_on(next);
     if (edits) break;
   }
-  ImGui_ImplGlfw_NewFrame();
+  if (looks_due_ > 0) ImGui_ImplGlfw_NewFrame();
+  ImGui::GetIO().DeltaTime = static_cast<float>(std::exchange(since_frame_, {}).elapsed().count());
 }
 
 std::vector<int> Events::take_shortcuts() { return std::exchange(shortcuts_, {}); }

@@ -5,6 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "core/clock.hpp"
+#include "core/extent.hpp"
+
 struct GLFWwindow;
 
 namespace clscope {
@@ -23,7 +26,14 @@ class Events {
   Events(const Events&) = delete;
   Events& operator=(const Events&) = delete;
 
-  /// Hands queued input to Dear ImGui. Call it once a frame, after GLFW has polled.
+  /// Call it after GLFW has polled. Returns whether the window or the mouse may have changed. Each question
+  /// about them is a round trip to the X server, so none is asked while nothing happens.
+  bool look();
+  /// In pixels.
+  [[nodiscard]] Extent size() const { return size_; }
+  [[nodiscard]] bool is_minimised() const { return is_minimised_; }
+
+  /// Hands queued input to Dear ImGui. Call it once a frame.
   void feed_imgui();
   [[nodiscard]] bool has_backlog() const;
 
@@ -36,6 +46,9 @@ class Events {
   bool take_damage() { return std::exchange(is_damaged_, false); }
 
  private:
+  /// Dear ImGui takes a few frames to see a quick click through.
+  static constexpr int kLooksAfterEvent = 4;
+
   struct Keystroke {
     int key = 0;
     int scancode = 0;
@@ -52,6 +65,11 @@ class Events {
   std::vector<int> shortcuts_;
   std::string dropped_file_;
   bool is_damaged_ = false;
+  int looks_due_ = kLooksAfterEvent;
+  Stopwatch since_look_;
+  Stopwatch since_frame_;
+  Extent size_;
+  bool is_minimised_ = false;
 };
 
 }  // namespace clscope

@@ -8,6 +8,7 @@
 
 #include "core/statistics.hpp"
 #include "report/table.hpp"
+#include "scenes/scene.hpp"
 #include "ui/graph.hpp"
 #include "ui/theme.hpp"
 
@@ -66,16 +67,27 @@ void FrameStats::draw_brief(ImVec2 corner, bool paused) const {
   ImGui::PopFont();
 }
 
-void FrameStats::draw(double bytes, bool paused) const {
+void FrameStats::draw(const Cost& cost, bool paused) const {
   const float left = ImGui::GetCursorPosX();
   const float width = ImGui::GetContentRegionAvail().x;
   ImGui::BeginGroup();
   text(describe_rate(paused), colour::kText, Font::kLarge);
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
-  const double gigabytes = steady_.kernel > 0 ? bytes / steady_.kernel * 1e-6 : 0;
-  text(fmt::format("{} ms, {} GB/s", format_ms(steady_.frame), format_ms(gigabytes)), colour::kMuted,
-       Font::kSmall);
-  tooltip("Wall time of a frame, and the bytes that the kernels must read and write over their time");
+  const auto billions = [&](double count) {
+    return format_ms(steady_.kernel > 0 ? count / steady_.kernel * 1e-6 : 0);
+  };
+  const bool is_arithmetic = cost.operations > 4 * cost.bytes;
+  text(
+      fmt::format("{} ms, {} {}", format_ms(steady_.frame),
+                  billions(is_arithmetic ? cost.operations : cost.bytes), is_arithmetic ? "GFLOP/s" : "GB/s"),
+      colour::kMuted, Font::kSmall);
+  if (ImGui::IsItemHovered()) {
+    tooltip(fmt::format(
+        "Wall time of a frame, and the {} over their time{}",
+        is_arithmetic ? "arithmetic that the kernels must do" : "bytes that the kernels must read and write",
+        cost.interactions > 0 ? fmt::format(": {} billion interactions a second", billions(cost.interactions))
+                              : ""));
+  }
   ImGui::EndGroup();
   ImGui::SameLine(left + width / 2);
   draw_graph(history_, kHistory, {width / 2, 2.9F * em()}, colour::kAccent);

@@ -9,6 +9,8 @@ struct ImVec2;
 
 namespace clscope {
 
+struct Cost;
+
 /// Where a frame's time went, in milliseconds.
 struct FrameTimes {
   double frame = 0;
@@ -23,8 +25,7 @@ class FrameStats {
  public:
   void add(const FrameTimes& times);
   [[nodiscard]] const FrameTimes& steady() const { return steady_; }
-  /// `bytes` is what a step reads and writes.
-  void draw(double bytes, bool paused) const;
+  void draw(const Cost& cost, bool paused) const;
   /// Only the rate and the kernel time, on a pill whose bottom left is at `corner`.
   void draw_brief(ImVec2 corner, bool paused) const;
 

@@ -169,8 +169,7 @@ void draw_settings(Session& session, const Settings& settings, const Settings& i
     const Settings::Entry& entry = settings.entries()[place];
     const Settings::Entry& used = in_use.entries()[place];
     // A file sets its own size.
-    const bool is_fixed =
-        session.job().data && std::holds_alternative<ExtentParam>(entry.parameter) && used != entry;
+    const bool is_fixed = session.job().data && std::holds_alternative<Extent>(entry.value) && used != entry;
     ImGui::BeginDisabled(is_fixed);
     const auto edit =
         parameter_widget(is_fixed ? used : entry, entry.text() == kAuto ? used.value : entry.value);
@@ -282,7 +281,7 @@ void Panel::draw_controls(Session& session) {
   ImGui::BeginChild("controls", {0, -ImGui::GetStateStorage()->GetFloat(foot_height)});
   draw_scene_tabs(session);
   const Pipeline* current = session.player.current();
-  session.stats.draw(current != nullptr ? current->workload().cost().bytes : 0, session.player.paused());
+  session.stats.draw(current != nullptr ? current->workload().cost() : Cost(), session.player.paused());
   draw_transport(session);
   draw_tab_bar(session);
   if (!session.is_comparing()) draw_variant(session);

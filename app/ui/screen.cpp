@@ -44,16 +44,17 @@ Screen::Screen(GLFWwindow* window, const WindowState& state)
   if (state.maximised) glfwMaximizeWindow(window);
 }
 
-bool Screen::update(WindowState& state) {
-  if (state.full_screen == (glfwGetWindowMonitor(window_) != nullptr)) {
-    // Asking whether it is maximised takes a round trip to the X server, so only a new size prompts that.
-    if (const Extent size = unscaled_size(window_);
-        std::exchange(last_size_, size) != size && !state.full_screen) {
-      state.maximised = glfwGetWindowAttrib(window_, GLFW_MAXIMIZED) == GLFW_TRUE;
-      if (!state.maximised) state.size = size;
-    }
-    return false;
-  }
+void Screen::note(WindowState& state) {
+  const Extent size = unscaled_size(window_);
+  if (std::exchange(last_size_, size) == size || size.count() == 0 ||
+      glfwGetWindowMonitor(window_) != nullptr)
+    return;
+  state.maximised = glfwGetWindowAttrib(window_, GLFW_MAXIMIZED) == GLFW_TRUE;
+  if (!state.maximised) state.size = size;
+}
+
+bool Screen::follow(WindowState& state) {
+  if (state.full_screen == (glfwGetWindowMonitor(window_) != nullptr)) return false;
   if (!state.full_screen) {
     glfwSetWindowMonitor(window_, nullptr, windowed_.origin.x, windowed_.origin.y, windowed_.size.x,
                          windowed_.size.y, GLFW_DONT_CARE);

@@ -11,9 +11,10 @@ class Screen {
  public:
   Screen(GLFWwindow* window, const WindowState& state);
 
-  /// Enters or leaves the full screen as `state` asks, and returns whether it did. Otherwise it notes there
-  /// what the user has done to the window.
-  bool update(WindowState& state);
+  /// Enters or leaves the full screen as `state` asks, and returns whether it did.
+  bool follow(WindowState& state);
+  /// Records the size that the user has given the window.
+  void note(WindowState& state);
 
  private:
   GLFWwindow* window_;

@@ -90,9 +90,10 @@ class Window {
       const Stopwatch deaf;
       for (const int code : events_.take_shortcuts()) press_key(session_, code, stress_panel_.has_value());
       if (const std::string file = events_.take_dropped_file(); !file.empty()) session_.open(file);
+      if (events_.look()) screen_.note(session_.window);
       // Some drivers forget the swap interval when the window changes monitor.
-      if (screen_.update(session_.window)) applied_vsync_.reset();
-      if (!is_minimised() && !stop_requested()) draw_frame();
+      if (screen_.follow(session_.window)) applied_vsync_.reset();
+      if (!events_.is_minimised() && !stop_requested()) draw_frame();
       longest_wait_ms_ = std::max(longest_wait_ms_, deaf.ms());
     }
     if (!stress_panel_) {
@@ -105,21 +106,11 @@ class Window {
   }
 
  private:
-  [[nodiscard]] Extent size() const {
-    Extent pixels;
-    glfwGetFramebufferSize(window_, &pixels.x, &pixels.y);
-    return pixels;
-  }
-
-  [[nodiscard]] bool is_minimised() const {
-    return size().count() == 0 || glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE;
-  }
-
   void wait_for_input() {
     // Dear ImGui needs a second frame to show what the first one's input did.
     const bool is_idle = !session_.is_busy() && !events_.has_backlog() && !stage_.is_refining() &&
                          !std::exchange(just_woke_, false);
-    if (!is_minimised() && !is_idle) return glfwPollEvents();
+    if (!events_.is_minimised() && !is_idle) return glfwPollEvents();
     const Stopwatch sleep;
     glfwWaitEventsTimeout(kIdleSeconds);
     just_woke_ = sleep.elapsed().count() < kIdleSeconds;
@@ -146,7 +137,7 @@ class Window {
     const Stopwatch presenting;
     stage_.present();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-    if (std::exchange(session_.wants_screenshot, false)) save_screenshot(session_, size());
+    if (std::exchange(session_.wants_screenshot, false)) save_screenshot(session_, events_.size());
     glfwSwapBuffers(window_);
 
     if (!has_new_frame) return;

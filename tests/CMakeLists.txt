@@ -33,3 +33,4 @@ endforeach()
 # scripts/test-camera runs this in a virtual machine.
 add_executable(camera_tests EXCLUDE_FROM_ALL camera/vivid.cpp)
 target_link_libraries(camera_tests PRIVATE media GTest::gmock_main)
+target_link_libraries(ui_tests PRIVATE ui)

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <glib.h>
 
+#include <memory>
+
 #include "core/text.hpp"
 
 namespace clscope {
@@ -18,11 +20,8 @@ std::string Complaint::describe() const {
   return file.empty() ? words : fmt::format("{}:{}: {}", file, line, words);
 }
 
-Complaint complaint_in(const std::string& message, const Sources& sources) {
-  const std::string file = message.substr(0, message.find(" did not build"));
-  const bool is_shader = file.starts_with("glsl/") && file != message;
-  const std::vector<std::string> lines =
-      split(is_shader ? sources.with_file_names(file, message) : message, '\n');
+Complaint complaint_in(const std::string& message) {
+  const std::vector<std::string> lines = split(message, '\n');
   for (const std::string& line : lines) {
     if (!contains_ignoring_case(line, "error") || !g_utf8_validate(line.c_str(), -1, nullptr)) continue;
     const std::unique_ptr<char*, void (*)(char**)> parts(

@@ -2,8 +2,6 @@
 
 #include <string>
 
-#include "core/sources.hpp"
-
 namespace clscope {
 
 /// Why an edit was refused.
@@ -16,7 +14,7 @@ struct Complaint {
   [[nodiscard]] std::string describe() const;
 };
 
-/// Finds the first error in the message of a failed build. `sources` are the ones that it failed with.
-Complaint complaint_in(const std::string& message, const Sources& sources);
+/// Finds the first error in the message of a failed build.
+Complaint complaint_in(const std::string& message);
 
 }  // namespace clscope

@@ -84,7 +84,7 @@ void Edits::confirm() {
 
 void Edits::refuse(const std::string& message) {
   is_on_trial_ = false;
-  complaint_ = complaint_in(message, sources_);
+  complaint_ = complaint_in(message);
   sources_.replace(good_);
 }
 

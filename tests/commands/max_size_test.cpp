@@ -6,7 +6,7 @@ namespace {
 using MaxSize = ProgramTest;
 
 TEST_F(MaxSize, EndsWithinAHundredthOfTheLargestBuffer) {
-  constexpr double kLimit = (1 << 20) / sizeof(float);
+  constexpr double kLimit = double{1 << 20} / sizeof(float);
   for (const int start : {100'000, 2'000'000}) {
     ASSERT_THAT(
         run(with_mock("tiny") +

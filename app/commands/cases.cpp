@@ -115,7 +115,7 @@ class Worker {
     Job job = one.job;
     if (!job.input.empty() && !data_) data_ = load_input(job.input, job.raw, options_.frame);
     if (!job.input.empty()) job.data = data_;
-    Prepared prepared = prepare(rig.device(), std::move(job));
+    Prepared prepared = prepare(rig.device(), std::move(job), &rig.context().info());
     // The last case is held until now, so that this one can take over its input, and with the same settings
     // its shaders and textures too.
     if (last_pipeline_ && last_pipeline_->workload().outputs() != prepared.workload->outputs())

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/error.hpp"
 #include "core/extent.hpp"
 #include "core/sources.hpp"
 
@@ -34,5 +35,14 @@ struct ShaderPass {
   std::size_t target = 0;
   std::optional<Dispatch> dispatch;
 };
+
+/// `limit` is the driver's largest storage buffer, or 0 if it has none. Throws Unsupported.
+inline void require_storage_buffer(std::size_t bytes, std::size_t limit) {
+  if (limit == 0) throw Unsupported("storage buffers need OpenGL 4.3");
+  if (bytes > limit) {
+    throw Unsupported("this size needs a storage buffer of {} MiB, but this OpenGL driver allows {} MiB",
+                      ((bytes - 1) >> 20) + 1, limit >> 20);
+  }
+}
 
 }  // namespace clscope

@@ -13,12 +13,13 @@ namespace clscope {
 
 namespace {
 
-Prepared prepare_choice(Device& device, Job job, const Choice& choice) {
+Prepared prepare_choice(Device& device, Job job, const Choice& choice, const GlInfo* gl = nullptr) {
   job.variant = choice.variant;
   job.settings.apply(choice.tuning);
   const Variant& variant = *job.scene->find_variant(choice.variant);
   std::shared_ptr<const Workload> workload =
-      job.scene->prepare({device, variant.name, job.settings, job.data, job.seed, variant.api});
+      job.scene->prepare({device, variant.name, job.settings, job.data, job.seed, variant.api,
+                          gl != nullptr ? gl->largest_storage_buffer : SIZE_MAX});
   return {.job = std::move(job), .workload = std::move(workload), .tuning = choice.tuning};
 }
 
@@ -65,12 +66,12 @@ std::shared_ptr<const Array> load_input(const std::string& input, const std::str
   return std::make_shared<const Array>(is_live(input, raw) ? grab_frame(input, frame) : load_picture(input));
 }
 
-Prepared prepare(Device& device, Job job) {
+Prepared prepare(Device& device, Job job, const GlInfo* gl) {
   if (!job.input.empty() && !job.data) job.data = load_input(job.input, job.raw, job.input_frame);
   Prepared prepared{job};
   const Chosen chosen = build_best(
       {*job.scene, job.variant, job.settings, job.data.get()}, device,
-      [&](const Choice& choice) { prepared = prepare_choice(device, job, choice); },
+      [&](const Choice& choice) { prepared = prepare_choice(device, job, choice, gl); },
       [&](const Choice& choice) { return passes_probe(device, job, choice); });
   prepared.warning = chosen.warning;
   return prepared;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "graphics/context.hpp"
 #include "scenes/scene.hpp"
 
 namespace clscope {
@@ -42,6 +43,7 @@ bool is_live(const std::string& input, const std::string& raw);
 std::shared_ptr<const Array> load_input(const std::string& input, const std::string& raw, std::int64_t frame);
 
 /// Reads the input, builds kernels and uploads. It may take seconds, and runs on any thread.
-Prepared prepare(Device& device, Job job);
+/// `gl` is the context that will run the job's shaders, or null if they will not be run.
+Prepared prepare(Device& device, Job job, const GlInfo* gl = nullptr);
 
 }  // namespace clscope

@@ -64,6 +64,13 @@ void Context::load(Function (*find)(const char*)) {
     info_.is_software |= contains_ignoring_case(info_.renderer, name);
   }
   info_.uuid = renderer_uuid();
+  info_.largest_storage_buffer = largest_storage_buffer();
+}
+
+std::size_t largest_storage_buffer() {
+  GLint64 bytes = 0;
+  if (GLAD_GL_VERSION_4_3 != 0) glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &bytes);
+  return bytes;
 }
 
 std::string renderer_uuid() {

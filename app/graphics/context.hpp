@@ -16,6 +16,7 @@ struct GlInfo {
   std::string uuid;           ///< 16 bytes, or empty if the driver has none.
   std::string window_system;  ///< "GLX" or "EGL".
   bool is_software = false;
+  std::size_t largest_storage_buffer = 0;
 };
 
 /// An OpenGL core context, 4.3 or else 3.3, current on the thread that made it. Constructors throw
@@ -62,6 +63,8 @@ class EglContext : public Context {
 
 /// Of the current context's GPU: 16 bytes, or empty if the driver has none.
 std::string renderer_uuid();
+/// Of the current context, in bytes: 0 before OpenGL 4.3.
+std::size_t largest_storage_buffer();
 
 /// A hidden window where there is a display, because NVIDIA shares with GLX contexts only; else EGL.
 std::unique_ptr<Context> open_offscreen_context();

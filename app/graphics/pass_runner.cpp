@@ -1,7 +1,6 @@
 #include "graphics/pass_runner.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "core/clock.hpp"
 #include "core/error.hpp"
@@ -24,12 +23,7 @@ void require_compute(const ShaderPass::Dispatch& dispatch) {
 }
 
 void bind_buffer(const Storage& array, GLuint binding) {
-  GLint64 limit = 0;
-  glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &limit);
-  if (std::cmp_greater(array.layout().bytes(), limit)) {
-    throw Unsupported("this size needs a storage buffer of {} MiB, but this OpenGL driver allows {} MiB",
-                      ((array.layout().bytes() - 1) >> 20) + 1, limit >> 20);
-  }
+  require_storage_buffer(array.layout().bytes(), largest_storage_buffer());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, array.name());
 }
 

@@ -108,12 +108,15 @@ struct Setup {
   Settings& settings;  ///< The scene resolves each "auto" here, so that reports show what was used.
   std::shared_ptr<const Array> data;  ///< The user's input, or null for the built-in one.
   std::uint32_t seed = 1;
-  std::string_view api = kOpenClApi;  ///< Of the variant.
+  std::string_view api = kOpenClApi;              ///< Of the variant.
+  std::size_t largest_storage_buffer = SIZE_MAX;  ///< Of the context that will run the shaders, if any will.
 
-  /// Device::input, except that what only shaders read takes no OpenCL buffer and so meets no OpenCL limit.
-  [[nodiscard]] std::shared_ptr<const Input> operand(const std::string& key,
+  /// Device::input, except that what only shaders read takes no OpenCL buffer, and meets OpenGL's limit
+  /// instead, before it is made.
+  [[nodiscard]] std::shared_ptr<const Input> operand(const std::string& key, const Layout& layout,
                                                      const std::function<Array()>& make) const {
     if (api == kOpenClApi) return device.input(key, make);
+    require_storage_buffer(layout.bytes(), largest_storage_buffer);
     return std::make_shared<const Input>(Input{std::make_shared<const Array>(make())});
   }
 };

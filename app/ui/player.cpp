@@ -93,8 +93,8 @@ Player::News Player::update(bool wants_outputs) {
 void Player::poll_preparation(News& news) {
   if (requested_ && !preparing_.valid()) {
     preparing_scene_ = requested_->scene;
-    preparing_ = std::async(std::launch::async, [&device = rig_.device(), job = *requested_] {
-      return Ready{job, prepare(device, job)};
+    preparing_ = std::async(std::launch::async, [&rig = rig_, job = *requested_] {
+      return Ready{job, prepare(rig.device(), job, &rig.context().info())};
     });
     requested_.reset();
   }

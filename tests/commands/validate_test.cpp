@@ -99,7 +99,7 @@ TEST_F(Validate, EachInjectedFaultIsCaughtAtItsStageInEveryScene) {
                                     {"skip", kKernelStage},
                                     {"stale", kInteropStage}}) {
     EXPECT_THAT(run(fmt::format("clscope validate --variant auto --set mesh=9 --set resolution=131x67 --set "
-                                "size=20 --size 32x32 --inject {} --json v.json",
+                                "size=20 --set bodies=300 --set n=90 --set grid=64x36 --size 32x32 --inject {} --json v.json",
                                 kind)),
                 Ends(1));
     for (const Result& result : report("v.json").results)

@@ -57,6 +57,18 @@ TEST(VectorAdd, AMovedOperandOrSumAlwaysChangesTheResult) {
   }
 }
 
+TEST(VectorAdd, AnOperandBeyondOpenGlIsRefusedBeforeItIsMade) {
+  Settings settings(scene().parameters);
+  const clscope::Setup setup{test::device(), "gl-plain", settings, nullptr, 1, kOpenGlApi, 4096};
+  int made = 0;
+  const auto operand_of = [&](int floats) {
+    return setup.operand("", {{floats}}, [&] { return first_operand(++made, 1); });
+  };
+  EXPECT_THROW(operand_of(1025), Unsupported);
+  EXPECT_EQ(made, 0);
+  EXPECT_NE(operand_of(1024), nullptr);
+}
+
 using VectorAddCommands = test::ProgramTest;
 
 TEST_F(VectorAddCommands, AForgottenTailFailsInBothApis) {

@@ -21,7 +21,7 @@ std::shared_ptr<const Input> factor_of(const Setup& setup, Side side) {
   const int n = setup.settings[kSide];
   const bool is_wide = setup.settings.is(kEntries, "wide");
   return setup.operand(fmt::format("matmul {} {} {} {}", side == Side::kLeft, n, is_wide, setup.seed),
-                       [&] { return make_factor(side, n, is_wide, setup.seed); });
+                       {{n, n}}, [&] { return make_factor(side, n, is_wide, setup.seed); });
 }
 
 class Product : public Workload {

@@ -44,6 +44,7 @@ struct Simulation {
       : plan(plan_step(setup.device, setup.variant, shape)),
         energy(setup.device),
         first(setup.operand(fmt::format("galaxies {} {}", shape.bodies, setup.seed),
+                            bodies_layout(shape.bodies),
                             [&] { return colliding_galaxies(shape.bodies, kSoftening, setup.seed); })) {}
 
   Plan plan;

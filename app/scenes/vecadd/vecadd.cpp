@@ -37,8 +37,8 @@ class VectorAdd : public Workload {
       plan_shader(setup, method);
     }
     const std::string key = fmt::format("vecadd {} {}", count, setup.seed);
-    a_ = setup.operand(key + " a", [&] { return first_operand(count, setup.seed); });
-    b_ = setup.operand(key + " b", [&] { return second_operand(count, setup.seed); });
+    a_ = setup.operand(key + " a", layout_, [&] { return first_operand(count, setup.seed); });
+    b_ = setup.operand(key + " b", layout_, [&] { return second_operand(count, setup.seed); });
   }
 
   [[nodiscard]] std::vector<Output> outputs() const override {

@@ -29,8 +29,9 @@ Device::Device(DeviceInfo info, Sources sources, std::vector<cl_context_properti
       programs_(info_, context_) {}
 
 Kernel Device::kernel(std::string_view file, const char* name, const Defines& defines) {
+  // Without -w, PoCL prints a count of warnings wherever a vector is wider than the processor's.
   std::string options =
-      fmt::format("-cl-std=CL1.2 -DNVIDIA_CAPABILITY={}{}", info_.nvidia_capability, as_options(defines));
+      fmt::format("-cl-std=CL1.2 -w -DNVIDIA_CAPABILITY={}{}", info_.nvidia_capability, as_options(defines));
   if (const auto most = defines.find("MOST_REGISTERS"); info_.is_nvidia && most != defines.end()) {
     options += fmt::format(" -cl-nv-maxrregcount={}", most->second);
   }

@@ -1,6 +1,7 @@
 #include "compute/device_list.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <tuple>
 
@@ -26,6 +27,8 @@ DeviceInfo inspect(const cl::Platform& platform, const cl::Device& device, int i
                   .is_nvidia = contains_ignoring_case(extensions, "cl_nv_compiler_options"),
                   .shares_memory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_TRUE,
                   .compute_units = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
+                  .lanes = static_cast<int>(std::bit_floor(
+                      std::clamp(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(), 2U, 16U))),
                   .memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
                   .largest_allocation = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
                   .local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),

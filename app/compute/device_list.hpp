@@ -25,6 +25,7 @@ struct DeviceInfo {
   int nvidia_capability = 0;   ///< 90 for compute capability 9.0; 0 on other drivers.
   bool shares_memory = false;  ///< Its buffers live in host memory.
   int compute_units = 0;
+  int lanes = 0;  ///< The floats that one of its registers holds, but from 2 to 16, so always a vector.
   std::size_t memory = 0;
   std::size_t largest_allocation = 0;
   std::size_t local_memory = 0;

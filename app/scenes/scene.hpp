@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -69,9 +70,9 @@ class Workload {
 
   [[nodiscard]] virtual Cost cost() const = 0;
 
-  /// Whether every launch has one work-item for each element of the outputs, which touches no other element.
+  /// If, in every launch, each work-item fills a box of the outputs and touches no other element: its size.
   /// A step can then be run and checked in parts.
-  [[nodiscard]] virtual bool is_pointwise() const { return false; }
+  [[nodiscard]] virtual std::optional<Extent> elements_per_item() const { return {}; }
 
   [[nodiscard]] virtual bool has_readings() const { return false; }
   /// It may take long and run kernels, on any thread, while later steps run.

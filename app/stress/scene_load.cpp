@@ -69,7 +69,11 @@ SceneLoad::SceneLoad(Device& device, const Prepared& prepared, std::int64_t fram
   }
   device.queue().finish();
   const Extent size = outputs_.front().layout.size;
-  block_ = workload_->is_pointwise() ? step_into(first_pass_, {}).front().group.value_or(Extent{64}) : size;
+  block_ = size;
+  if (const auto each = workload_->elements_per_item()) {
+    const Extent group = step_into(first_pass_, {}).front().group.value_or(Extent{64});
+    block_ = {group.x * each->x, group.y * each->y, group.z * each->z};
+  }
   blocks_ = divide_up(size, block_);
   blocks_per_turn_ = std::min<std::size_t>(device.info().compute_units, blocks_.count());
 }
@@ -114,9 +118,10 @@ std::vector<Launch> SceneLoad::step_into(const std::vector<cl::Buffer>& buffers,
                                          const std::optional<Box>& part) const {
   std::vector<Launch> launches = workload_->step(frame_, buffers);
   if (!part) return launches;
+  const Extent each = workload_->elements_per_item().value_or(Extent{});
   for (Launch& launch : launches) {
-    launch.origin = part->origin;
-    launch.items = part->size;
+    launch.origin = {part->origin.x / each.x, part->origin.y / each.y, part->origin.z / each.z};
+    launch.items = divide_up(part->size, each);
   }
   return launches;
 }

@@ -1,28 +1,21 @@
 // One work-item for LANES pixels of a row, as one vector. A CPU driver seldom vectorises a kernel with a loop
 // across work-items, so the scalar kernel uses only one lane of each instruction there.
-#define JOINED(name, number) name##number
-#define WITH_LANES(name, number) JOINED(name, number)
-typedef WITH_LANES(float, LANES) Real;
+#include "common/lanes.cl"
 
 #include "alu/indexing.cl"
 #include "alu/waves.cl"
-
-constant float kLaneNumbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 kernel void paint(global float* picture, constant float4* waves, int width, int height, float cycle, int rounds,
                   float scale) {
   const Place place = find_place((width + LANES - 1) / LANES);
   const Coordinate first = place.column * LANES;
   if (first >= width || place.row >= height) return;
-  const Real x = (float)first + WITH_LANES(vload, LANES)(0, kLaneNumbers);
-  const Real sums = sum_of_waves(waves, x, place.row, cycle, rounds, scale);
+  const Lanes sums = {sum_of_waves(waves, counting_from(first), place.row, cycle, rounds, scale)};
 
   global float* run = picture + (int)(place.row * width + first);
   if (first + LANES <= width) {
-    WITH_LANES(vstore, LANES)(sums, 0, run);
+    WITH_LANES(vstore)(sums.all, 0, run);
   } else {
-    float lanes[LANES];
-    WITH_LANES(vstore, LANES)(sums, 0, lanes);
-    for (int lane = 0; lane < (int)(width - first); ++lane) run[lane] = lanes[lane];
+    FOR_EACH_LANE((int)(width - first)) run[lane] = sums.lane[lane];
   }
 }

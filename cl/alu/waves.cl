@@ -18,7 +18,13 @@
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
-#define FOR_EACH_WAVE _Pragma("unroll") for (int wave = 0; wave < WAVES; ++wave)
+#define FOR_WAVES(count) _Pragma("unroll") for (int wave = 0; wave < (count); ++wave)
+#define FOR_EACH_WAVE FOR_WAVES(WAVES)
+#define SHEAR(count, height, depth, angle)                                           \
+  {                                                                                  \
+    FOR_WAVES(count) depth[wave] = MULTIPLY_ADD(height[wave], angle, depth[wave]);   \
+    FOR_WAVES(count) height[wave] = MULTIPLY_ADD(-depth[wave], angle, height[wave]); \
+  }
 
 // How far through its period a wave is, from 0 to 1. All terms are multiples of 2^-16, so this is exact.
 INLINE Real turn_of(float4 wave, Real x, float y, float cycle) {
@@ -37,14 +43,26 @@ INLINE Real sum_of_waves(constant float4* waves, Real x, float y, float cycle, i
     height[wave] = crest * crest * (9.0f - 6.0f * crest) - 1.5f;
     depth[wave] = 0.0f;
   }
+#if LANES == 1 || LANES == 16 || !(OPERATION == 0 || (OPERATION == 1 && CONTRACTION))
 #pragma unroll 1
   for (int left = rounds; left > 0; --left) {
 #pragma unroll
-    for (int step = 0; step < STEPS; ++step) {
-      FOR_EACH_WAVE depth[wave] = MULTIPLY_ADD(height[wave], scale, depth[wave]);
-      FOR_EACH_WAVE height[wave] = MULTIPLY_ADD(-depth[wave], scale, height[wave]);
-    }
+    for (int step = 0; step < STEPS; ++step) SHEAR(WAVES, height, depth, scale)
   }
+#else
+  // A CPU with narrower vectors may have only 16 registers, and a chain that spills halves the rate. So the waves
+  // take turns to rest while the other eight fill the registers, and the angle is read from memory. Unfused
+  // operations need a register more, and lose by this.
+  const volatile Real angle = scale;
+#pragma unroll 1
+  for (int rester = 0; rester < WAVES; ++rester) {
+    Real heights[WAVES - 1], depths[WAVES - 1];
+    FOR_WAVES(WAVES - 1) heights[wave] = height[wave + (wave >= rester)], depths[wave] = depth[wave + (wave >= rester)];
+#pragma unroll 1
+    for (int left = rounds * (STEPS / (WAVES - 1)); left > 0; --left) SHEAR(WAVES - 1, heights, depths, angle)
+    FOR_WAVES(WAVES - 1) height[wave + (wave >= rester)] = heights[wave], depth[wave + (wave >= rester)] = depths[wave];
+  }
+#endif
   FOR_EACH_WAVE sum += height[wave];
 #elif defined(SINE)
   // The mean sine of angles that differ too little to blur the wave. They are exact, and stay within ±pi.

@@ -24,7 +24,7 @@ TEST_F(Doctor, SeesThroughADriverThatOnlyPretendsToShare) {
   EXPECT_THAT(ending, Ends(0, "lists cl_khr_gl_sharing, but"));
   EXPECT_THAT(ending, Ends(0, "did not reach OpenGL"));
   EXPECT_THAT(run(with_mock("sharing") + "clscope bench deformer --set mesh=9 --size 32x32 --frames 1"),
-              Ends(0, "analytic  copy"));
+              Ends(0, "cpu      copy"));
 }
 
 TEST_F(Doctor, OutlivesADriverThatHangs) {

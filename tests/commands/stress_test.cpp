@@ -54,13 +54,14 @@ TEST_F(Stress, OneLostLaunchAmongHundredsIsOneError) {
 
 TEST_F(Stress, AnErrorEarlyInTheLoopShowsAtItsEnd) {
   const char* line = "// Between 0.5 and 2";
-  plant_fault(path("always"), "cl/deformer/workload.cl", line, "if (trip == 3) value += 0.01f; //");
+  plant_fault(path("always"), "cl/deformer/workload.cl", line, "if (trip == 3) value.all += 0.01f; //");
   EXPECT_THAT(stress("--set mesh=9 --set workload=900 --stop-on-error --kernel-dir always"),
               Ends(1, "against the reference"));
   // Far too little for the reference to see, and different in each buffer, so in the first and the later
   // passes.
   plant_fault(path("faint"), "cl/deformer/workload.cl", line,
-              "if (trip == 3 && vertex == 5) value += (float)((ulong)states / 256 % 1021) * 0x1p-23f; //");
+              "if (trip == 3 && first == 5 / LANES * LANES) value.lane[5 % LANES] += (float)((ulong)states / "
+              "256 % 1021) * 0x1p-23f; //");
   EXPECT_THAT(stress("--set mesh=9 --set workload=900 --frames 5 --kernel-dir faint"),
               Ends(1, "differs from the first pass in"));
   EXPECT_THAT(first().reason, testing::HasSubstr("at (5, 0, 0)"));

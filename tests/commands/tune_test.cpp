@@ -43,9 +43,9 @@ TEST_F(Tune, AutoUsesItButValidateAndOtherDriversDoNot) {
   remember("deformer", task, {"analytic", "group=8x8"});
   EXPECT_EQ(group_in("bench --frames 1"), "8x8");
   EXPECT_THAT(report("r.json").results.at(0).replay, HasSubstr("--set group=8x8"));
-  EXPECT_EQ(group_in("validate"), "32x4");
+  EXPECT_EQ(group_in("validate --variant analytic"), "32x4");
   remember("deformer", task, {"analytic", "group=8x8"}, "another version");
-  EXPECT_EQ(group_in("bench --frames 1"), "32x4");
+  EXPECT_EQ(group_in("bench --frames 1 --variant analytic"), "32x4");
 }
 
 TEST_F(Tune, TheFileCommandsUseItToo) {

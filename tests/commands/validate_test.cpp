@@ -75,8 +75,8 @@ INSTANTIATE_TEST_SUITE_P(
     Validate, PlantedFault,
     testing::Values(Planted{"AnEdgeOffByOne", "volume --variant naive --set size=9", "cl/volume/naive.cl",
                             "0, width - 1)", "0, width - 2)", "kernel stage, blurred"},
-                    Planted{"OneNormalsSign", "deformer --set mesh=300", kSurface, "(-surface.y, 1.0f",
-                            "(vertex == 41234 ? surface.y : -surface.y, 1.0f",
+                    Planted{"OneNormalsSign", "deformer --set mesh=300", kSurface, "(lean_x.lane[lane],",
+                            "((vertex == 41234 ? -1 : 1) * lean_x.lane[lane],",
                             "1 of 540000 numbers are wrong; the first, at (134, 137, 0) channel 3"},
                     Planted{"ADroppedLastRow", "deformer --set mesh=33", kSurface, "row >= side",
                             "row >= side - 1", "kernel stage, positions and normals: 198 of"},
@@ -98,10 +98,12 @@ TEST_F(Validate, EachInjectedFaultIsCaughtAtItsStageInEveryScene) {
                                     {"nan", kKernelStage},
                                     {"skip", kKernelStage},
                                     {"stale", kInteropStage}}) {
-    EXPECT_THAT(run(fmt::format("clscope validate --variant auto --set mesh=9 --set resolution=131x67 --set "
-                                "size=20 --set bodies=300 --set n=90 --set grid=64x36 --size 32x32 --inject {} --json v.json",
-                                kind)),
-                Ends(1));
+    EXPECT_THAT(
+        run(fmt::format(
+            "clscope validate --variant auto --set mesh=9 --set resolution=131x67 --set "
+            "size=20 --set bodies=300 --set n=90 --set grid=64x36 --size 32x32 --inject {} --json v.json",
+            kind)),
+        Ends(1));
     for (const Result& result : report("v.json").results)
       EXPECT_THAT(result.reason, testing::StartsWith(stage)) << kind << ' ' << result.title();
   }

@@ -18,8 +18,11 @@ TEST(Deformer, IsRightAtAnySizeAndFrame) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 25; ++trial) {
     const std::string settings = fmt::format("mesh={} workload={}", 2 + random() % 90, random() % 40);
-    const Verdict verdict = deform(settings, static_cast<int>(random() % 1'000'000'000)).verdict();
-    ASSERT_TRUE(verdict.passed()) << settings << ": " << verdict.describe();
+    const auto frame = static_cast<int>(random() % 1'000'000'000);
+    for (const Variant& variant : scene().variants) {
+      const Verdict verdict = test::SceneRun(scene(), variant.name, settings, nullptr, frame).verdict();
+      ASSERT_TRUE(verdict.passed()) << variant.name << ' ' << settings << ": " << verdict.describe();
+    }
   }
 }
 

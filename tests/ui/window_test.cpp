@@ -25,7 +25,7 @@ double share_red(const Array& picture, const Box& box) {
 
 TEST_F(WindowTest, KeysSwitchScenesPauseAndStep) {
   open(kSmall);
-  ASSERT_TRUE(is_titled("deformer (analytic, copy)"));
+  ASSERT_TRUE(is_titled("deformer (cpu, copy)"));
   ASSERT_TRUE(eventually([&] { return share_lit(grab()) > 0.3; }));
   const Array moving = grab();
   EXPECT_TRUE(eventually([&] { return share_changed(moving, grab(), kStage) > 0.2; }));
@@ -76,12 +76,12 @@ TEST_F(WindowTest, TheMouseOrbitsAndAScreenshotIsWhatTheWindowShows) {
 TEST_F(WindowTest, AnErrorShowsInThePanelAndTheLastGoodSceneRunsOn) {
   plant_fault(path("k"), "cl/nlm/noise.cl", "kernel void", "kernel misspelt");
   open(kSmall + "--kernel-dir k");
-  ASSERT_TRUE(is_titled("deformer (analytic, copy)"));
+  ASSERT_TRUE(is_titled("deformer (cpu, copy)"));
   xdotool("key 2");
   ASSERT_TRUE(eventually([&] { return share_red(grab(), kPanel) > 0; }));
   const Array failed = grab();
   EXPECT_TRUE(eventually([&] { return share_changed(failed, grab(), kStage) > 0.2; }));
-  EXPECT_TRUE(is_titled("deformer (analytic, copy)"));
+  EXPECT_TRUE(is_titled("deformer (cpu, copy)"));
 }
 
 TEST_F(WindowTest, EscClosesAnOpenListBeforeTheWindow) {
@@ -101,7 +101,7 @@ TEST_F(WindowTest, EscClosesAnOpenListBeforeTheWindow) {
 TEST_F(WindowTest, SurvivesResizingAndMinimisingAndCloses) {
   start_window_manager();
   open(kSmall);
-  ASSERT_TRUE(is_titled("deformer (analytic, copy)"));
+  ASSERT_TRUE(is_titled("deformer (cpu, copy)"));
   for (const char* action : {"windowsize WINDOW 1 1", "windowsize WINDOW 90 600", "windowminimize WINDOW",
                              "windowactivate WINDOW", "windowsize WINDOW 900 640"}) {
     xdotool(fmt::format("{} sleep 0.4", action));
@@ -155,7 +155,7 @@ TEST_F(WindowTest, AVideoPlaysAndAMissingCameraIsOnlyAMessage) {
   open(kSmall + "--input camera:63");
   ASSERT_TRUE(eventually([&] { return share_red(grab(), kPanel) > 0 && share_lit(grab()) > 0.3; }));
   xdotool("key 1");
-  EXPECT_TRUE(is_titled("deformer (analytic, copy)"));
+  EXPECT_TRUE(is_titled("deformer (cpu, copy)"));
 }
 #endif
 
@@ -195,7 +195,7 @@ TEST_F(WindowTest, ABaselineIsMetAtItsOwnFrameAndSettings) {
   open(kSmall + "--baseline rec");
   ASSERT_TRUE(is_titled(", like the recording"));
   xdotool("key b");
-  ASSERT_TRUE(is_titled("deformer (analytic, copy)"));
+  ASSERT_TRUE(is_titled("deformer (cpu, copy)"));
   program.reset();
 
   plant_fault(path("k"), "glsl/mesh/lighting.glsl", "diffuse + specular + rim", "vec3(9.0, 0.0, 0.0)");

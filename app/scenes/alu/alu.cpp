@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "core/heat_guide.hpp"
 #include "scenes/alu/fingerprint.hpp"
@@ -60,11 +59,7 @@ Chains chains_of(const Settings& settings) {
           settings.is(kMaths, "relaxed")};
 }
 
-/// As many floats as the device's registers hold, but always a vector.
-int lanes_of(const DeviceInfo& device) {
-  return static_cast<int>(
-      std::bit_floor(std::clamp(device.handle.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(), 2U, 16U)));
-}
+static_assert(kStepsPerRound % (kWaves - 1) == 0, "cl/alu/waves.cl shares a round among all waves but one");
 
 class AluLab : public Workload {
  public:
@@ -74,7 +69,7 @@ class AluLab : public Workload {
         chains_(chains_of(setup.settings)),
         maths_{{"CONTRACTION", !setup.settings.is(kMaths, "strict")}, {"RELAXED_MATHS", chains_.is_relaxed}},
         waves_(device_.input(std::make_shared<const Array>(make_waves(grid_, setup.seed)))) {
-    const int lanes = setup.variant == "vector" ? lanes_of(device_.info()) : 1;
+    const int lanes = setup.variant == "vector" ? device_.info().lanes : 1;
     const bool is_linear = setup.settings[kIndexing].ends_with("linear");
     Defines defines{{"OPERATION", static_cast<int>(chains_.operation)},
                     {"WAVES", kWaves},

@@ -42,11 +42,12 @@ class Deformer : public Workload {
       : side_(setup.settings[kMesh]),
         rounds_(setup.settings[kWorkload]),
         sine_(static_cast<Sine>(std::ranges::find(kSines, setup.settings[kSin]) - kSines.begin())),
-        seed_(setup.seed) {
-    const Defines defines{{"SINE", static_cast<int>(sine_)}};
+        seed_(setup.seed),
+        lanes_(setup.variant == "cpu" ? setup.device.info().lanes : 1) {
+    const Defines defines{{"SINE", static_cast<int>(sine_)}, {"LANES", lanes_}};
     deform_ = setup.device.kernel("cl/deformer/surface.cl", "deform", defines);
     if (rounds_ > 0) burn_ = setup.device.kernel("cl/deformer/workload.cl", "burn", defines);
-    const int width = std::min(kGroup.initial.x, deform_.largest_group);
+    const int width = std::min(kGroup.initial.x / lanes_, deform_.largest_group);
     setup.settings.resolve(kGroup, Extent{width, std::min(kGroup.initial.y, deform_.largest_group / width)});
     if (!setup.settings.is(kGroup, "implicit")) group_ = setup.settings[kGroup];
   }
@@ -59,13 +60,13 @@ class Deformer : public Workload {
 
   [[nodiscard]] std::vector<Launch> step(std::int64_t frame,
                                          std::span<const cl::Buffer> outputs) const override {
-    std::vector<Launch> launches{{deform_, {outputs[0], side_, cycle_at(frame)}, grid(), group_}};
+    std::vector<Launch> launches{{deform_, {outputs[0], side_, cycle_at(frame)}, items(), group_}};
     for (int done = 0; done < rounds_; done += kRoundsPerLaunch) {
       const int rounds = std::min(kRoundsPerLaunch, rounds_ - done);
       launches.push_back(
           {.kernel = burn_,
            .arguments = {outputs[1], side_, salt_at(frame), done > 0 ? 1 : 0, rounds, total_split(rounds_)},
-           .items = grid(),
+           .items = items(),
            .group = group_,
            .weight = static_cast<double>(rounds)});
     }
@@ -77,7 +78,7 @@ class Deformer : public Workload {
     return vertex_reference(side_, cycle_at(frame), sine_);
   }
 
-  [[nodiscard]] bool is_pointwise() const override { return true; }
+  [[nodiscard]] std::optional<Extent> elements_per_item() const override { return Extent{lanes_}; }
 
   [[nodiscard]] Cost cost() const override {
     // Each built-in function counts as one operation.
@@ -87,6 +88,7 @@ class Deformer : public Workload {
 
  private:
   [[nodiscard]] Extent grid() const { return {side_, side_}; }
+  [[nodiscard]] Extent items() const { return {divide_up(side_, lanes_), side_}; }
   [[nodiscard]] std::uint32_t salt_at(std::int64_t frame) const {
     return (static_cast<std::uint32_t>(frame) + seed_) * 2654435761U;
   }
@@ -95,6 +97,7 @@ class Deformer : public Workload {
   int rounds_;
   Sine sine_;
   std::uint32_t seed_;
+  int lanes_;
   Kernel deform_;
   Kernel burn_;
   std::optional<Extent> group_;
@@ -111,9 +114,12 @@ const Scene& scene() {
       .variants = {{.name = "analytic",
                     .help = "One work-item a vertex, with normals from the waves' derivatives",
                     .tunings = {"group=8x8", "group=16x16", "group=32x8", "group=64x1", "group=128x2",
-                                "group=256x1", "group=implicit"}}},
+                                "group=256x1", "group=implicit"}},
+                   {.name = "cpu",
+                    .help = "The same with a vertex in each lane of a vector, for CPU devices",
+                    .tunings = {"group=1x1", "group=16x1", "group=16x4"}}},
       .fastest_on_gpu = {"analytic"},
-      .fastest_on_cpu = {"analytic"},
+      .fastest_on_cpu = {"cpu", "analytic"},
       .view = ViewKind::kMesh,
       .awkward_cases = {"mesh=2", "mesh=131 workload=3", "mesh=67 workload=40 sin=half group=7x3",
                         "mesh=17 workload=1003 sin=native group=implicit"},

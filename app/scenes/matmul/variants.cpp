@@ -75,7 +75,7 @@ class Builder {
 
   [[nodiscard]] Multiplier cpu() const {
     // The sums take three quarters of the vector registers: 32 of 16 floats, or 16 of 8.
-    const bool has_16 = device_.info().handle.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>() >= 16;
+    const bool has_16 = device_.info().lanes == 16;
     return packed("cl/matmul/cpu.cl", {{"LANES", has_16 ? 16 : 8}}, has_16 ? Extent{32, 12} : Extent{24, 4},
                   1, 1, 32);
   }

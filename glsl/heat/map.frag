@@ -1,12 +1,12 @@
-// One band of rows of a heat map: the values, or with ERRORS their distance from exact ones on a coarse grid.
+// One part of a heat map: the values, or with ERRORS their distance from exact ones on a coarse grid.
 // app/graphics/heat/heat_painter.cpp holds what `validate` expects of it.
 #include "colour_map.glsl"
 #include "heat/place.glsl"
 #include "heat/tone.glsl"
 
-uniform usamplerBuffer values;  // From first_row on.
-uniform int first_row;
-uniform int end_row;
+uniform usamplerBuffer values;  // From first_value on.
+uniform int first_value;
+uniform int end_value;
 
 out vec4 colour;
 
@@ -35,7 +35,8 @@ float tone_at(vec2 place, uint value) { return tone_of(value); }
 void main() {
   vec2 place = pixel_place();
   ivec2 element = element_at(place);
-  if (!is_on_map(place) || element.y < first_row || element.y >= end_row) discard;
-  uint value = texelFetch(values, (element.y - first_row) * map.x + element.x).r;
+  int position = element.y * map.x + element.x;
+  if (!is_on_map(place) || position < first_value || position >= end_value) discard;
+  uint value = texelFetch(values, position - first_value).r;
   colour = vec4(is_finite(value) ? colour_map(tone_at(place, value)) : vec3(1.0, 0.0, 1.0), 1.0);
 }

@@ -90,7 +90,7 @@ TEST_F(HeatViewTest, PlantedFaultsFailTheCheck) {
   const Field field({40, 30}, 1e-40, 1e20);
   for (const auto& [file, right, wrong] :
        {std::tuple{"glsl/heat/map.frag", " - rescaled(exact.y, power)", ""},
-        {"glsl/heat/map.frag", "+ element.x)", "+ element.x + 1)"},
+        {"glsl/heat/map.frag", "- first_value)", "- first_value + 1)"},
         {"glsl/heat/tone.glsl", "max(exponent_of(bits), 1)", "1"},
         {"glsl/heat/bar.frag", "- left", ""}}) {
     const TemporaryFolder folder;
@@ -114,8 +114,11 @@ TEST_F(HeatViewTest, DrawsAllOfAnArrayBeyondTheLimitOfBufferTextures) {
     const Field field(size, 1, 2);
     const Array whole = field.draw("").picture;
     const Uploaded scene(field);
-    create({}, 700)->draw(scene.data, scene.look, {kHeatCanvas});
-    EXPECT_TRUE(check_identical(scene.framebuffer.read(), whole).passed());
+    for (const int has_ranges : {0, GLAD_GL_VERSION_4_3}) {
+      GLAD_GL_VERSION_4_3 = has_ranges;
+      create({}, 700)->draw(scene.data, scene.look, {kHeatCanvas});
+      EXPECT_TRUE(check_identical(scene.framebuffer.read(), whole).passed()) << has_ranges;
+    }
   }
 }
 

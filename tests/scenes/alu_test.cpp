@@ -54,8 +54,8 @@ class PlantedAlu : public test::ProgramTest {
 };
 
 TEST_F(PlantedAlu, OneMultiplyAddTooFewShows) {
-  EXPECT_THAT(validate_with("FOR_EACH_WAVE depth[wave] =",
-                            "FOR_EACH_WAVE if (wave != 4 || step != 9 || left != 20) depth[wave] =", ""),
+  EXPECT_THAT(validate_with("FOR_WAVES(count) depth[wave] =",
+                            "FOR_WAVES(count) if (wave != 4 || step != 9 || left != 20) depth[wave] =", ""),
               test::Ends(1, "numbers are wrong"));
 }
 

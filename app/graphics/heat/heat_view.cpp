@@ -18,14 +18,29 @@ using picture_view::kZoom;
 constexpr std::string_view kMapShader = "glsl/heat/map.frag";
 /// The most values that are copied at once, when there are too many for one buffer texture.
 constexpr int kBandTexels = 1 << 24;
+/// Every driver can start a texture at a multiple of this.
+constexpr int kAlignedFloats = 64;
+constexpr GLsizeiptr kFloatBytes = sizeof(float);
+
+/// Floats of a buffer. With no count it is the whole buffer.
+struct Part {
+  GLuint buffer = 0;
+  int start = 0;
+  int count = 0;
+};
 
 /// While it lives, a shader reads a buffer through this uniform.
 class BufferTexture {
  public:
-  BufferTexture(const Shader& shader, const char* uniform, int unit, GLenum format, GLuint buffer) {
+  BufferTexture(const Shader& shader, const char* uniform, int unit, GLenum format, const Part& part) {
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
-    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer);
+    if (part.count == 0) {
+      glTexBuffer(GL_TEXTURE_BUFFER, format, part.buffer);
+    } else {
+      glTexBufferRange(GL_TEXTURE_BUFFER, format, part.buffer, kFloatBytes * part.start,
+                       kFloatBytes * part.count);
+    }
     glActiveTexture(GL_TEXTURE0);
     shader.set(uniform, unit);
   }
@@ -64,7 +79,7 @@ void set_scale(const Shader& shader, const Scale& scale) {
 class HeatView : public View {
  public:
   HeatView(const Sources& sources, int most_texels)
-      : most_texels_(most_texels),
+      : most_texels_(most_texels / kAlignedFloats * kAlignedFloats),
         backdrop_(sources, "glsl/backdrop.frag"),
         values_(sources, kMapShader),
         errors_(sources, kMapShader, {{"ERRORS", 1}}),
@@ -85,20 +100,24 @@ class HeatView : public View {
     }
 
     const Storage& values = *data.back();
-    const Extent map = folded(values.layout().size);
-    if (values.layout().numbers() <= static_cast<std::size_t>(most_texels_))
-      return draw_rows(data, panes, values.name(), 0, map.y);
-    // OpenGL 3.3 cannot aim a texture at part of a buffer, so bands of rows are copied out in turn.
-    const int rows = std::max(std::min(most_texels_, kBandTexels) / map.x, 1);
-    const Storage band(Layout{{map.x, rows}}, Use::kBuffer);
-    for (int first = 0; first < map.y; first += rows) {
-      const std::size_t start = Layout{map}.offset({0, first}) * sizeof(float);
+    const auto total = static_cast<int>(values.layout().numbers());
+    if (total <= most_texels_) return draw_part(data, panes, {values.name()}, 0, total);
+    if (GLAD_GL_VERSION_4_3 != 0) {
+      for (int start = 0, count = 0; start < total; start += count) {
+        count = std::min(most_texels_, total - start);
+        draw_part(data, panes, {values.name(), start, count}, start, start + count);
+      }
+      return;
+    }
+    // OpenGL 3.3 cannot aim a texture at part of a buffer, so the parts are copied out in turn.
+    const Storage band(Layout{{std::min(most_texels_, kBandTexels)}}, Use::kBuffer);
+    for (int start = 0, count = 0; start < total; start += count) {
+      count = std::min(band.layout().size.x, total - start);
       glBindBuffer(GL_COPY_READ_BUFFER, values.name());
       glBindBuffer(GL_COPY_WRITE_BUFFER, band.name());
-      glCopyBufferSubData(
-          GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(start), 0,
-          static_cast<GLsizeiptr>(std::min(band.layout().bytes(), values.layout().bytes() - start)));
-      draw_rows(data, panes, band.name(), first, first + rows);
+      glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, kFloatBytes * start, 0,
+                          kFloatBytes * count);
+      draw_part(data, panes, {band.name()}, start, start + count);
     }
   }
 
@@ -129,21 +148,21 @@ class HeatView : public View {
   }
 
  private:
-  /// `buffer` starts with row `first`.
-  void draw_rows(Buffers data, const std::vector<Pane>& panes, GLuint buffer, int first, int end) const {
+  /// `part` holds the values from `first` to `end`.
+  void draw_part(Buffers data, const std::vector<Pane>& panes, const Part& part, int first, int end) const {
     for (const Pane& pane : panes) {
       const ScreenShader& shader = pane.shows_error ? errors_ : values_;
       use_for(shader, pane, data.back()->layout().size);
       set_scale(shader, pane.scale);
       pane.colours.set_uniforms(shader);
-      shader.set("first_row", first);
-      shader.set("end_row", end);
-      const BufferTexture values(shader, "values", 0, GL_R32UI, buffer);
+      shader.set("first_value", first);
+      shader.set("end_value", end);
+      const BufferTexture values(shader, "values", 0, GL_R32UI, part);
       std::optional<BufferTexture> guide;
       if (pane.shows_error) {
         const Extent grid = data.front()->layout().size;
         shader.set("grid", Index{grid.x, grid.y});
-        guide.emplace(shader, "guide", 1, GL_RGBA32UI, data.front()->name());
+        guide.emplace(shader, "guide", 1, GL_RGBA32UI, Part{data.front()->name()});
       }
       draw_within(shader, pane.frame);
     }

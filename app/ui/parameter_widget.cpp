@@ -78,10 +78,13 @@ Edit widget(const Param& parameter, const std::string& value, const Value& in_us
   return value == kAuto ? format_value(parameter, number) : std::string(kAuto);
 }
 
-Edit widget(const ChoiceParam& parameter, const std::string& /*value*/, const Value& in_use) {
-  const auto& choices = parameter.choices;
-  const auto pressed =
-      toggle_rows(choices, std::ranges::find(choices, format_value(parameter, in_use)) - choices.begin());
+Edit widget(const ChoiceParam& parameter, const std::string& value, const Value& in_use) {
+  std::vector<std::string_view> choices(parameter.choices.begin(), parameter.choices.end());
+  if (parameter.automatic) choices.insert(choices.begin(), kAuto);
+  const std::string resolved = fmt::format("auto: {}", format_value(parameter, in_use));
+  std::vector<std::string_view> labels = choices;
+  if (parameter.automatic && format_value(parameter, in_use) != value) labels.front() = resolved;
+  const auto pressed = toggle_rows(labels, std::ranges::find(choices, value) - choices.begin());
   return pressed ? Edit(choices[*pressed]) : Edit();
 }
 

@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "commands/cases.hpp"
 #include "commands/commands.hpp"
 #include "commands/max_size.hpp"
@@ -31,7 +33,9 @@ ExitStatus bench_command(const Options& options) {
     suite.cases.push_back({std::move(job), kSmallCanvas});
   if (options.worker_from) return work_on(suite, options);
   const Report report = supervise(suite.command, options);
-  return publish(report, options, format_text(sweep_matrices(report.results), table_takes_colour(options)));
+  std::vector<Result> reached = report.results;
+  std::erase_if(reached, std::not_fn(&Result::was_reached));
+  return publish(report, options, format_text(sweep_matrices(reached), table_takes_colour(options)));
 }
 
 }  // namespace clscope

@@ -9,6 +9,7 @@
 #include "core/host_memory.hpp"
 #include "core/text.hpp"
 #include "engine/job_record.hpp"
+#include "report/table.hpp"
 #include "scenes/catalogue.hpp"
 
 namespace clscope {
@@ -59,9 +60,17 @@ class SizeSearch {
         continue;
       }
       Report trial = try_size(size);
-      const Result& result = trial.results.at(0);
-      if (result.status == Status::kFail || stop_requested())
-        return stop_requested() && largest_ > 0 ? best_ : trial;
+      if (stop_requested() && largest_ > 0) {
+        limit(size, "the search was interrupted");
+        break;
+      }
+      if (stop_requested() || trial.results.empty() || trial.count(Status::kFail) > 0) return trial;
+      Result& result = trial.results.front();
+      if (result.kernel_ms && result.kernel_ms->median > 1000 * longest_step_.count()) {
+        result.status = Status::kUnsupported;
+        result.reason = fmt::format("a step takes {} ms, which is longer than --duration",
+                                    format_ms(result.kernel_ms->median));
+      }
       if (result.status == Status::kPass) {
         largest_ = size;
       } else {
@@ -106,13 +115,13 @@ class SizeSearch {
     Options trial{.timeout = options_.timeout, .arguments = arguments_for(job_)};
     trial.arguments.insert(trial.arguments.begin(), "bench");
     trial.arguments.insert(trial.arguments.end(),
-                           {"--max-size", "--duration",
-                            fmt::format("{:.3f}s", options_.duration.value_or(kUsualLongestStep).count())});
+                           {"--max-size", "--duration", fmt::format("{:.9f}s", longest_step_.count())});
     std::ranges::copy(driver_arguments(options_.rig, options_.fault), std::back_inserter(trial.arguments));
     return supervise("bench", trial);
   }
 
   const Options& options_;
+  Seconds longest_step_ = options_.duration.value_or(kUsualLongestStep);
   Job job_;
   const IntParam& parameter_;
   int largest_ = 0;
@@ -138,7 +147,8 @@ ExitStatus find_max_sizes(const Options& options) {
     const std::string_view name = job.scene->size.parameter->name;
     const std::vector<Result> earlier = std::move(report.results);
     report = SizeSearch(options, std::move(job)).run();
-    if (const Result& result = report.results.at(0); !result.limit.empty()) {
+    for (const Result& result : report.results) {
+      if (result.limit.empty()) continue;
       largest += fmt::format("\n{} in {}, variant {}: {}={:.0f}\n  limit: {}\n", result.scene, result.api,
                              result.variant, name, result.rates.at("max_size"), result.limit);
     }

@@ -268,6 +268,7 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   Declarer(app, options)
       .scenes(1)
       .scene_options()
+      .timeout()
       .length("until the window closes")
       .text("--baseline", "DIR", "Wipe between this recording and the live driver", options.baseline)
       .presenting_options()

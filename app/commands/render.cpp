@@ -102,9 +102,10 @@ ExitStatus render_clip(const Job& job, const Options& options) {
   const Report report = supervise(suite.command, workers);
   if (!was_drawn(report) || stop_requested()) return publish(report, options);
   staged.commit();
-  return publish(report, options,
-                 fmt::format("The clip, {} frames at {} a second, is in {}\n", frames, kClipFramesPerSecond,
-                             std::filesystem::absolute(options.out).string()));
+  return publish(
+      report, options,
+      fmt::format("The clip, {} frame{} at {} a second, is in {}\n", frames, frames == 1 ? "" : "s",
+                  kClipFramesPerSecond, std::filesystem::absolute(options.out).string()));
 }
 
 }  // namespace

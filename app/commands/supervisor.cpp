@@ -31,7 +31,7 @@ class Supervisor {
       if (!has_news || error.status() == ExitStatus::kUsage) throw;
       report_.trouble = error.what();
       for (Result& result : std::span(report_.results).subspan(done_))
-        result.reason = "not run: " + report_.trouble;
+        result.reason = std::string(kNotRun) + report_.trouble;
     }
     return report_;
   }

@@ -127,6 +127,8 @@ void show_tunings(const Options& options) {
       rows.push_back({task.device, task.driver, task.scene, tuning.best.title(), join(settings, " "), note});
   }
   fmt::print("{}", rows.size() > 1 ? format_table(rows) : "Nothing is remembered.\n");
+  if (has_unreadable_tunings())
+    fmt::print("{} is damaged or of another format, and is ignored.\n", tunings_file().string());
 }
 
 void forget_tunings(const Options& options) {

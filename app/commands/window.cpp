@@ -169,6 +169,7 @@ ExitStatus show_window(const Options& options, std::function<Report()> stress_ru
   const std::size_t first = std::ranges::find(jobs, &opening, &Job::scene) - jobs.begin();
   Session session(rig, std::move(jobs), first, options.fault, std::move(baseline), options.rig.kernel_dir);
   session.window = state;
+  session.watchdog.patience = options.timeout;
   session.verifier.switch_to(options.verify);
   if (is_moving) session.live.choose(input);
   if (stress_run) session.verifier.keep_quiet();

@@ -47,6 +47,9 @@ Kernel Device::kernel(std::string_view file, const char* name, const Defines& de
     const cl::BuildLogType logs = error.getBuildLog();
     throw BuildFailure(file, logs.empty() ? describe(error) : std::string(trim(logs.front().second)),
                        source != Sources().load(file));
+  } catch (const cl::Error& error) {
+    if (error.err() != CL_INVALID_KERNEL_NAME) throw;
+    throw BuildFailure(file, fmt::format("it has no kernel called {}", name), source != Sources().load(file));
   }
 }
 

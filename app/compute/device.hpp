@@ -27,6 +27,11 @@ struct Input {
   cl::Buffer buffer;
 };
 
+/// An input with no buffer, for what only the view or a shader reads.
+inline std::shared_ptr<const Input> host_input(Array array) {
+  return std::make_shared<const Input>(Input{std::make_shared<const Array>(std::move(array))});
+}
+
 /// A kernel's source did not compile. The message holds the compiler's log.
 class BuildFailure : public DeviceError {
  public:

@@ -43,7 +43,17 @@ class Launcher {
   }
 
   LaunchTimes run(const std::function<void()>& before_waiting) {
-    for (std::size_t number = 0; number < launches_.size(); ++number) enqueue_in_slices(number);
+    for (std::size_t number = 0; number < launches_.size(); ++number) {
+      try {
+        enqueue_in_slices(number);
+      } catch (const cl::Error& error) {
+        if (error.err() > CL_INVALID_ARG_INDEX || error.err() < CL_INVALID_KERNEL_ARGS) throw;
+        const Launch& launch = launches_[number];
+        throw DeviceError("kernel {} does not take the {} arguments that it is given, in {}",
+                          launch.kernel.handle.getInfo<CL_KERNEL_FUNCTION_NAME>(), launch.arguments.size(),
+                          launch.kernel.origin);
+      }
+    }
     if (before_waiting) before_waiting();
     collect();
     return times_;

@@ -39,6 +39,8 @@ std::filesystem::path tunings_file() {
 
 std::vector<Tuning> load_tunings() { return read_tunings().value_or(std::vector<Tuning>()); }
 
+bool has_unreadable_tunings() { return exists(tunings_file()) && !read_tunings(); }
+
 void update_tunings(const std::function<void(std::vector<Tuning>&)>& change) {
   const std::filesystem::path file = tunings_file();
   std::filesystem::create_directories(file.parent_path());

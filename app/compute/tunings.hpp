@@ -41,6 +41,7 @@ std::filesystem::path tunings_file();
 
 /// Nothing if the file is missing, damaged or of another format.
 std::vector<Tuning> load_tunings();
+bool has_unreadable_tunings();
 
 /// Lets `change` edit what the file holds, while other instances wait. A file that cannot be understood is
 /// kept with ".old" after its name. Throws UsageError.

@@ -109,6 +109,7 @@ struct Sources::Shared {
 Sources::Sources() : shared_(std::make_shared<Shared>()) {}
 
 Sources::Sources(const std::filesystem::path& folder) : Sources() {
+  if (!is_directory(folder)) throw UsageError("there is no folder '{}' for kernels", folder.string());
   SourceFiles files = read_sources(folder);
   if (std::ranges::none_of(files, [](const auto& file) { return embedded_files().contains(file.first); })) {
     throw UsageError("nothing in '{}' replaces a built-in file; it should hold files such as {}",

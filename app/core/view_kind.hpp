@@ -11,8 +11,8 @@ enum class ViewKind {
   kMesh,     ///< A grid in a vertex buffer: three floats of position, then three of normal.
   kPicture,  ///< Before and after, as RGBA8 2D textures.
   kVolume,   ///< Before and after, as one-channel 3D textures.
-  kPoints,   ///< Bodies in a buffer.
-  kHeat,     ///< Floats in a buffer, after any exact values to show their error against.
+  kPoints,   ///< Bodies in a buffer: a position and a velocity, four floats each.
+  kHeat,     ///< A heat_guide, which sets the colours' range, and then floats. Both are buffers.
 };
 
 /// What an array is to OpenGL.

@@ -8,6 +8,7 @@
 #include "media/video_file.hpp"
 #include "media/volume_file.hpp"
 #include "scenes/choice.hpp"
+#include "scenes/rules.hpp"
 
 namespace clscope {
 
@@ -20,6 +21,7 @@ Prepared prepare_choice(Device& device, Job job, const Choice& choice, const GlI
   std::shared_ptr<const Workload> workload =
       job.scene->prepare({device, variant.name, job.settings, job.data, job.seed, variant.api,
                           gl != nullptr ? gl->largest_storage_buffer : SIZE_MAX});
+  require_drawable(job.scene->view, *workload);
   return {.job = std::move(job), .workload = std::move(workload), .tuning = choice.tuning};
 }
 
@@ -44,7 +46,12 @@ bool passes_probe(Device& device, Job job, const Choice& choice) {
 
 }  // namespace
 
-Job::Job(const Scene& of) : scene(&of), settings(of.parameters), look(view_type(of.view).parameters) {}
+Job::Job(const Scene& of) : scene(&of), settings(of.parameters), look(view_type(of.view).parameters) {
+  for (const Settings::Entry& entry : settings.entries()) {
+    if (look.has(entry.name()))
+      throw DeviceError("scene '{}' and its view both have a parameter {}", of.name, entry.name());
+  }
+}
 
 void Job::set(std::string_view name, std::string_view text) {
   (look.has(name) ? look : settings).set(name, text);

@@ -120,9 +120,11 @@ std::string shown_scene(const Selection& selection) {
 }
 
 Job only_job(const std::vector<Job>& jobs) {
-  if (jobs.size() != 1)
-    throw UsageError(
-        "only bench and validate take several values or variants at once; decimals take a point");
+  if (jobs.size() != 1) {
+    const bool sweeps_variants = !jobs.empty() && jobs.front().variant != jobs.back().variant;
+    throw UsageError("only bench and validate take several {}",
+                     sweeps_variants ? "variants at once" : "values at once; decimals take a point");
+  }
   return jobs.front();
 }
 

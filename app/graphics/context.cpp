@@ -6,6 +6,7 @@
 #include <glad/gl.h>
 
 #include <array>
+#include <cstdlib>
 #include <vector>
 
 #include "core/error.hpp"
@@ -129,6 +130,9 @@ EglContext::~EglContext() {
 }
 
 std::unique_ptr<Context> open_offscreen_context() {
+  // GLFW 3.4 would try Wayland all the same, whose library then complains on standard error.
+  if (std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr)
+    return std::make_unique<EglContext>();
   try {
     return std::make_unique<WindowContext>(Extent{64, 64}, false);
   } catch (const Unsupported&) {

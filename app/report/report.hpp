@@ -52,6 +52,9 @@ struct StageCheck {
 /// The first failure in words, or nothing if there is none.
 std::string first_failure(const std::vector<StageCheck>& checks);
 
+/// Starts the reason of a case that the run ended before.
+constexpr std::string_view kNotRun = "not run: ";
+
 /// One case: a scene with given settings, a variant and a route.
 struct Result {
   std::string scene;
@@ -95,6 +98,7 @@ struct Result {
   }
   /// Whether all that a step reads and writes fits in the device's cache, so that it did not time the memory.
   [[nodiscard]] bool fits_in_cache() const;
+  [[nodiscard]] bool was_reached() const { return !reason.starts_with(kNotRun); }
   /// "nlm tuned copy search=21".
   [[nodiscard]] std::string title() const;
   /// The params and the look as they were asked for, with "auto" where the program chose.

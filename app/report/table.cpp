@@ -78,10 +78,12 @@ std::string format_ms(double ms) {
 std::string format_counts(const Report& report) {
   std::vector<std::string> counts{
       fmt::format("{} of {} cases passed", report.count(Status::kPass), report.results.size())};
-  for (const auto& [status, word] :
-       {std::pair{Status::kFail, "wrong"}, std::pair{Status::kError, "with errors"},
-        std::pair{Status::kUnsupported, "unsupported"}}) {
-    if (report.count(status) > 0) counts.push_back(fmt::format("{} {}", report.count(status), word));
+  const auto not_run = static_cast<int>(std::ranges::count(report.results, false, &Result::was_reached));
+  for (const auto& [count, word] :
+       {std::pair{report.count(Status::kFail), "wrong"},
+        std::pair{report.count(Status::kError) - not_run, "with errors"},
+        std::pair{report.count(Status::kUnsupported), "unsupported"}, std::pair{not_run, "not run"}}) {
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, word));
   }
   if (!report.trouble.empty()) counts.push_back(report.trouble);
   return join(counts, "; ");
@@ -105,6 +107,7 @@ std::string format_text(const Report& report) {
   std::string reasons;
   std::set<std::string> told;
   for (const Result& result : report.results) {
+    if (!result.was_reached()) continue;
     Row& row = rows.emplace_back(checking ? checking_columns(result) : timing_columns(result));
     row.insert(row.begin(), {result.scene, result.variant, result.interop, result.label,
                              std::string(name_of(result.status))});
@@ -118,7 +121,7 @@ std::string format_text(const Report& report) {
     reasons += fmt::format("\n{}: {}\n", result.title(), result.reason);
     if (result.status != Status::kUnsupported) reasons += fmt::format("  replay: {}\n", result.replay);
   }
-  if (!report.results.empty()) text += '\n' + format_table(rows) + reasons + '\n';
+  if (rows.size() > 1) text += '\n' + format_table(rows) + reasons + '\n';
 
   return text + format_counts(report) + '\n';
 }

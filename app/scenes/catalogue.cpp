@@ -7,16 +7,30 @@
 #include "scenes/matmul/matmul.hpp"
 #include "scenes/nbody/nbody.hpp"
 #include "scenes/nlm/nlm.hpp"
+#include "scenes/rules.hpp"
 #include "scenes/vecadd/vecadd.hpp"
 #include "scenes/volume/volume.hpp"
 
 namespace clscope {
+namespace {
+
+std::vector<const Scene*> checked(std::vector<const Scene*> scenes) {
+  for (const Scene* scene : scenes) require_complete(*scene);
+  return scenes;
+}
+
+}  // namespace
 
 const std::vector<const Scene*>& all_scenes() {
-  static const std::vector<const Scene*> scenes{
-      &deformer::scene(), &nlm::scene(),    &volume::scene(), &nbody::scene(),
-      &matmul::scene(),   &vecadd::scene(), &alu::scene(),
-  };
+  static const std::vector<const Scene*> scenes = checked({
+      &deformer::scene(),
+      &nlm::scene(),
+      &volume::scene(),
+      &nbody::scene(),
+      &matmul::scene(),
+      &vecadd::scene(),
+      &alu::scene(),
+  });
   return scenes;
 }
 

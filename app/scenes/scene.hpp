@@ -118,7 +118,7 @@ struct Setup {
                                                      const std::function<Array()>& make) const {
     if (api == kOpenClApi) return device.input(key, make);
     require_storage_buffer(layout.bytes(), largest_storage_buffer);
-    return std::make_shared<const Input>(Input{std::make_shared<const Array>(make())});
+    return host_input(make());
   }
 };
 

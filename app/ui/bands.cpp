@@ -12,7 +12,8 @@ namespace {
 constexpr double kLeastGain = 1.05;
 
 /// One line, made a little smaller and then cut short if it is wider than `room`. `anchor` is 0 for its left
-/// end at `at`, and 1 for its right end. Returns its width.
+/// end at `at`, and 1 for its right end. Returns its width. A title, such as a time with its unit, is never
+/// cut.
 float put(std::string_view words, ImVec2 at, float anchor, float room, Font with, ImU32 in) {
   ImFont* face = font(with);
   const float full = toolkit::height_of(face);
@@ -23,7 +24,7 @@ float put(std::string_view words, ImVec2 at, float anchor, float room, Font with
   const float height =
       std::floor(std::clamp(full * room / std::max(width_at(full, words), 1.0F), least, full));
   std::string line(words);
-  while (width_at(height, line) > room && words.find(' ') != std::string_view::npos) {
+  while (with != Font::kTitle && width_at(height, line) > room && words.find(' ') != std::string_view::npos) {
     words = words.substr(0, words.rfind(' '));
     line = fmt::format("{}…", words);
   }
@@ -82,10 +83,17 @@ float draw_race_band(const Session& session, ImVec2 corner, float width) {
     const float inward = 1 - 2 * anchor;
     const bool leads = is_known && times.at(side) * kLeastGain < times.at(1 - side);
     const ImU32 in = wrong.at(side) ? colour::kError : leads ? colour::kAccent : colour::kText;
+    // With no room for both on one line, the time takes the place of the variant's help.
+    const bool is_narrow = room < 9 * em();
+    const float top = corner.y + 0.55F * em();
     const float used =
-        put(names.at(side), {outer, corner.y + 0.55F * em()}, anchor, room / 2, Font::kTitle, colour::kText);
-    put(times.at(side) > 0 ? format_time(times.at(side)) : "…",
-        {outer + inward * room, corner.y + 0.55F * em()}, 1 - anchor, room - used - em(), Font::kTitle, in);
+        put(names.at(side), {outer, top}, anchor, is_narrow ? room : room / 2, Font::kTitle, colour::kText);
+    const std::string time = times.at(side) > 0 ? format_time(times.at(side)) : "…";
+    if (is_narrow) {
+      put(time, {outer, corner.y + 2.9F * em()}, anchor, room, Font::kTitle, in);
+    } else {
+      put(time, {outer + inward * room, top}, 1 - anchor, room - used - em(), Font::kTitle, in);
+    }
     for (const auto& [share, fill] :
          {std::pair{1.0, colour::kField},
           std::pair{is_known ? times.at(side) / std::ranges::max(times) : 0, leads ? in : colour::kMuted}}) {
@@ -94,7 +102,7 @@ float draw_race_band(const Session& session, ImVec2 corner, float width) {
                                                 {std::max(outer, inner), corner.y + 2.7F * em()}, fill,
                                                 0.2F * em());
     }
-    if (const Variant* variant = job.scene->find_variant(names.at(side)))
+    if (const Variant* variant = job.scene->find_variant(names.at(side)); variant != nullptr && !is_narrow)
       put(variant->help, {outer, corner.y + 3.15F * em()}, anchor, room, Font::kSmall, colour::kMuted);
   }
   if (is_known) {

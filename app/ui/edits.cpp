@@ -2,8 +2,11 @@
 
 #include <unistd.h>
 
+#include <nlohmann/json.hpp>
+#include <regex>
 #include <utility>
 
+#include "core/digest.hpp"
 #include "core/embedded.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -18,6 +21,9 @@ namespace fs = std::filesystem;
 constexpr Seconds kTypingPause{0.7};
 /// Looking beats being told: it also sees new folders, saves through a rename, and network file systems.
 constexpr Seconds kLookInterval{0.15};
+
+/// Beside kept drafts: the digest of the saved text that each file began as.
+constexpr std::string_view kOrigins = "origins.json";
 
 fs::path drafts_folder() { return state_folder() / "edits"; }
 
@@ -123,6 +129,10 @@ void Edits::revert(const std::string& file) {
 void Edits::save() {
   if (drafts_.empty()) return;
   const fs::path folder = folder_.empty() ? fs::path(unused_name("clscope-kernels")) : folder_;
+  for (auto& [name, text] : drafts_) {
+    if (saved_text_of(name).find("\r\n") != std::string_view::npos)
+      text = std::regex_replace(text, std::regex("\r?\n"), "\r\n");
+  }
   write_sources(folder, drafts_);
   folder_ = folder;
   saved_ = wanted();
@@ -137,9 +147,22 @@ std::string Edits::kernel_dir() const {
 }
 
 void Edits::restore() {
-  for (auto& [name, text] : read_sources(left_behind_)) type(name, std::move(text));
+  const fs::path record = left_behind_ / kOrigins;
+  const auto origins =
+      exists(record) ? nlohmann::json::parse(read_file(record, 1 << 20)) : nlohmann::json::object();
+  for (auto& [name, text] : read_sources(left_behind_)) {
+    const std::string origin = origins.value(name, "");
+    if (origin == digest_of(text)) continue;  // A copy of the kernel folder's, which may be newer by now.
+    type(name, std::move(text));
+    if (drafts_.contains(name) && saved_.contains(name) && origin != digest_of(saved_.at(name)))
+      overtaken_.insert(name);
+  }
   keep_drafts();
-  if (keeping_trouble_.empty()) fs::remove_all(left_behind_);
+  if (keeping_trouble_.empty()) discard_left_behind();
+}
+
+void Edits::discard_left_behind() {
+  fs::remove_all(left_behind_);
   find_left_behind();
 }
 
@@ -188,6 +211,11 @@ void Edits::keep_drafts() {
       return !drafts_.contains(file.first) && file.second == built_in_text_of(file.first);
     });
     write_sources(kept_, files);
+    auto origins = nlohmann::json::object();
+    for (const auto& [name, text] : files) {
+      if (!overtaken_.contains(name)) origins[name] = digest_of(saved_text_of(name));
+    }
+    write_file(kept_ / kOrigins, origins.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
     for (const fs::path& file : list_sources(kept_)) {
       if (!files.contains(file.lexically_relative(kept_))) fs::remove(file);
     }

@@ -59,6 +59,8 @@ class Edits {
   [[nodiscard]] bool can_restore() const { return !left_behind_.empty() && drafts_.empty(); }
   /// Makes them drafts again. Throws.
   void restore();
+  /// Throws.
+  void discard_left_behind();
 
  private:
   [[nodiscard]] std::string_view saved_text_of(const std::string& file) const;

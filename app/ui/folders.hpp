@@ -17,6 +17,11 @@ inline std::filesystem::path presets_folder() {
   return std::filesystem::path(g_get_user_config_dir()) / "clscope" / "presets";
 }
 
+/// No shell expands the ~ of a path that is typed in the panel.
+inline std::string with_home(const std::string& path) {
+  return path.starts_with("~/") ? g_get_home_dir() + path.substr(1) : path;
+}
+
 /// STEM-DATE-TIME and the extension, with a number between them if that name is taken.
 inline std::string unused_name(const std::string& stem, const std::string& extension = "") {
   const std::string dated = fmt::format("{}-{:%Y%m%d-%H%M%S}", stem, fmt::localtime(std::time(nullptr)));

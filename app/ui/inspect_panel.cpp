@@ -144,8 +144,15 @@ void InspectPanel::draw_tools(Session& session) {
   tooltip(fmt::format("Writes every edited file to {}. Ctrl+S",
                       edits.folder().empty() ? "a new folder in the current one" : edits.folder().string()));
   ImGui::EndDisabled();
-  if (edits.can_restore() && toggle("Restore the unsaved edits of an earlier run", true, share_of_line(1)))
+  if (!edits.can_restore()) return;
+  const float discard = 4.5F * em();
+  if (toggle("Restore earlier unsaved edits", true,
+             share_of_line(1) - discard - ImGui::GetStyle().ItemSpacing.x))
     session.attempt([&] { edits.restore(); });
+  ImGui::SameLine();
+  if (toggle("Discard", false, discard) && ImGui::GetIO().KeyCtrl)
+    session.attempt([&] { edits.discard_left_behind(); });
+  tooltip("Ctrl+click deletes them for good");
 }
 
 void InspectPanel::draw_compiled() const {

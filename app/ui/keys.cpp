@@ -43,7 +43,7 @@ void back_out(Session& session, int /*which*/) {
 const std::vector<KeyGroup>& key_groups() {
   static const std::vector<KeyGroup> groups{
       {"Scene",
-       {{digit_codes(), "1 to 9", "Switch scene", [](Session& s, int which) { s.select(which / 2); }, true},
+       {{digit_codes(), "1, 2, 3…", "Switch scene", [](Session& s, int which) { s.select(which / 2); }, true},
         {{GLFW_KEY_UP, GLFW_KEY_DOWN},
          "↑  ↓",
          "Previous or next variant",
@@ -118,7 +118,7 @@ void draw_keys(Session& session) {
       ImGui::TextUnformatted(key.help);
     }
     ImGui::EndGroup();
-    if (&group != &key_groups().back()) ImGui::SameLine(0, 2 * em());
+    if (&group != &key_groups().back() && display.x > 42 * em()) ImGui::SameLine(0, 2 * em());
   }
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) session.shows_keys = false;
   ImGui::End();

@@ -57,10 +57,21 @@ void draw_verdict(const Verifier& verifier) {
 void draw_view_captions(const Session::Exhibit& exhibit, Extent canvas) {
   if (exhibit.type.captions == nullptr || exhibit.pipeline == nullptr) return;
   const std::vector<Output> outputs = exhibit.pipeline->workload().outputs();
+  // A caption that would print over an earlier one is left out.
+  std::vector<std::pair<ImVec2, float>> taken;
   for (const Caption& one : exhibit.type.captions(outputs.back().name, exhibit.data, exhibit.look, canvas)) {
     push_font(one.is_small ? Font::kSmall : Font::kBody);
-    caption(one.text, point_at(one.position.x / canvas.x, 1 - one.position.y / canvas.y),
-            {static_cast<float>(one.anchor.x), static_cast<float>(one.anchor.y)});
+    const ImVec2 at = point_at(one.position.x / canvas.x, 1 - one.position.y / canvas.y);
+    const ImVec2 anchor{static_cast<float>(one.anchor.x), static_cast<float>(one.anchor.y)};
+    const float width = ImGui::CalcTextSize(one.text.c_str()).x;
+    const ImVec2 middle{at.x + (0.5F - anchor.x) * (width + 1.4F * em()), at.y - anchor.y * em()};
+    if (std::ranges::none_of(taken, [&](const auto& other) {
+          return other.first.y == middle.y &&
+                 2 * std::abs(other.first.x - middle.x) < other.second + width + 1.4F * em();
+        })) {
+      caption(one.text, at, anchor);
+      taken.emplace_back(middle, width);
+    }
     ImGui::PopFont();
   }
 }

@@ -246,7 +246,7 @@ void draw_scene_tab(Session& session) {
     if (job.scene->takes != InputKind::kNone) draw_input(session);
     draw_settings(session, job.settings, running != nullptr ? running->settings : job.settings);
     draw_lightening(session);
-    draw_readings(session.readings);
+    if (running != nullptr) draw_readings(session.readings);
   }
   if (session.baseline) draw_baseline(session);
   heading("View");
@@ -293,6 +293,8 @@ void Panel::draw_controls(Session& session) {
 
   const float foot = ImGui::GetCursorPosY();
   draw_messages(session);
+  if (session.is_racing() && !session.race.verifier.failure().empty())
+    text(session.race.verifier.failure(), colour::kError, Font::kSmall);
   draw_checks(session.verifier);
   ImGui::GetStateStorage()->SetFloat(foot_height,
                                      std::min(ImGui::GetCursorPosY() - foot, ImGui::GetWindowHeight() / 2));

@@ -55,6 +55,7 @@ Preset preset_of(const Record& record, const std::filesystem::path& folder) {
       throw UsageError("unknown field '{}'; there are {}", item.key(),
                        list_names(kPresetFields, std::identity()));
   }
+  if (field("scene", "").empty()) throw UsageError("it names no scene");
   Job job(find_scene(field("scene", "")));
   job.variant = variant_named(*job.scene, field("variant", kAuto));
   job.seed = std::get<int>(parse_value(kPresetSeed, field("seed", "1")));
@@ -94,7 +95,7 @@ auto about_preset(std::string_view verb, const std::filesystem::path& file, Work
 bool names_preset(const std::string& file) { return lower_case(file).ends_with(".json"); }
 
 std::filesystem::path preset_path(const std::string& name) {
-  if (names_preset(name) || name.find('/') != std::string::npos) return name;
+  if (names_preset(name) || name.find('/') != std::string::npos) return with_home(name);
   return presets_folder() / (name + ".json");
 }
 

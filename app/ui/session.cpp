@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "ui/folders.hpp"
+
 namespace clscope {
 
 Session::Session(const Rig& on, std::vector<Job> jobs, std::size_t first, Fault fault,
@@ -51,7 +53,26 @@ bool Session::update(Extent canvas) {
   if (news.frame && (std::exchange(awaits_first_frame_, false) || !jobs_[shown_].scene->is_still)) ++edition_;
   update_race(news.frame, canvas);
   if (edits.is_on_trial() && !player.is_changing() && !race.player().is_changing()) edits.confirm();
+  watch_for_a_hang();
   return news.frame;
+}
+
+void Session::watch_for_a_hang() {
+  const auto waits = [](const Player& one) { return one.is_computing() || one.is_changing(); };
+  const bool had_hung = watchdog.has_hung();
+  if (watchdog.update(waits(player) || waits(race.player()))) {
+    fmt::print(stderr, "clscope: the device has hung: it gave no sign of life for {:g} s\n",
+               watchdog.patience.count());
+    stats = {};
+    verifier.forget();
+    is_stale_ = true;
+  }
+  if (watchdog.has_hung() || had_hung) {
+    error = watchdog.has_hung()
+                ? "The device has hung. Close clscope and start it again; unsaved edits are kept"
+                : "";
+    set_status_when_stuck(status());
+  }
 }
 
 bool Session::is_busy() const {
@@ -59,6 +80,7 @@ bool Session::is_busy() const {
 }
 
 ExitStatus Session::status() const {
+  if (watchdog.has_hung()) return ExitStatus::kDeviceFailed;
   return measurements.ever_failed() || race.verifier.status() == ExitStatus::kWrong ? ExitStatus::kWrong
                                                                                     : verifier.status();
 }
@@ -225,7 +247,8 @@ void Session::set_variant(std::string_view variant) {
   request();
 }
 
-void Session::open(const std::string& input) {
+void Session::open(const std::string& typed) {
+  const std::string input = with_home(typed);
   if (names_preset(input)) return load_preset(input);
   const std::string raw = input == job().input ? job().raw : "";
   if (!input.empty()) {

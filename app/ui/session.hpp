@@ -15,6 +15,7 @@
 #include "ui/readings.hpp"
 #include "ui/tour.hpp"
 #include "ui/verifier.hpp"
+#include "ui/watchdog.hpp"
 #include "ui/window_state.hpp"
 
 namespace clscope {
@@ -36,7 +37,7 @@ class Session {
   void set_variant(std::string_view variant);
   /// Gives a file or camera to the first scene that can use it, and selects that. With no name, the selected
   /// scene goes back to its built-in input. A preset is loaded.
-  void open(const std::string& input);
+  void open(const std::string& typed);
   void set_route(const Route& route);
   void next_route();
   void toggle_pause();
@@ -108,6 +109,7 @@ class Session {
   std::unique_ptr<Baseline> baseline;  ///< Null without --baseline.
   FrameStats stats;
   Readings readings;
+  Watchdog watchdog;
   std::map<const Route*, double> route_ms;  ///< What each route that was tried cost a frame of this job.
   std::string error;
   std::string tried_input;  ///< Kept while the error shows, so that a typing slip can be mended.
@@ -127,6 +129,7 @@ class Session {
   void accept(Job job);
   void reject(const Player::Rejection& rejection);
   void leave_baseline();
+  void watch_for_a_hang();
   [[nodiscard]] bool wants_readings() const;
   void take_input(const std::string& input, const std::string& raw);
   void try_edits();

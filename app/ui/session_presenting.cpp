@@ -126,7 +126,7 @@ void Session::copy_command() {
   // On X11 the clipboard is lost when the window closes.
   fmt::print("{}\n", line);
   std::fflush(stdout);
-  notice = "Copied: " + line;
+  notice = (edits.complaint() ? "Copied, with the edit that was refused: " : "Copied: ") + line;
 }
 
 }  // namespace clscope

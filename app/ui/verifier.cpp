@@ -44,7 +44,8 @@ void Verifier::start(const Pipeline& pipeline, std::vector<Array> computed, cons
                      Extent canvas) {
   if (!is_on_ || judging_.valid()) return;
   is_outdated_ = false;
-  frame_ = pipeline.shown_frame();
+  subject_ = fmt::format("{} {}, frame {}", pipeline.job().scene->name, pipeline.job().variant,
+                         pipeline.shown_frame());
   checked_look_ = look;
   use_ = pipeline.workload().outputs().front().use == Use::kTexture3d ? Use::kTexture3d : Use::kTexture2d;
   Capture capture = capture_shown(pipeline, std::move(computed));
@@ -62,7 +63,7 @@ bool Verifier::update() {
   ++frames_checked_;
   checks_ = checks_of(findings);
   if (const std::string failure = first_failure(checks_); !failure.empty() && failure_.empty()) {
-    failure_ = fmt::format("Frame {}, {}", frame_, failure);
+    failure_ = fmt::format("{}, {}", subject_, failure);
     fmt::print(stderr, "clscope: {}\n", failure_);
   }
   if (status_ != ExitStatus::kWrong)

@@ -54,7 +54,7 @@ class Verifier {
   int frames_checked_ = 0;
   Stopwatch since_check_;
   Use use_ = Use::kTexture2d;
-  std::int64_t frame_ = 0;
+  std::string subject_;  ///< What is being checked.
   std::vector<StageCheck> checks_;
   std::string failure_;
   std::optional<Storage> data_errors_;

@@ -49,7 +49,7 @@ TEST_F(Bench, CtrlCEndsIt) {
                 path());
   std::this_thread::sleep_for(Seconds(2));
   bench.signal(SIGINT);
-  EXPECT_THAT(bench.wait(Seconds(20)), Ends(130, "interrupted"));
+  EXPECT_THAT(bench.wait(Seconds(20)), Ends(130, "not run; interrupted"));
   EXPECT_EQ(report("b.json").status(), Status::kError);
 }
 

@@ -12,7 +12,8 @@ namespace fs = std::filesystem;
 class Recordings : public ProgramTest {
  protected:
   [[nodiscard]] Ending record(const std::string& arguments) const {
-    return run("clscope validate deformer --interop copy --set mesh=30 --size 160x90 " + arguments);
+    return run("clscope validate deformer --variant analytic --interop copy --set mesh=30 --size 160x90 " +
+               arguments);
   }
   [[nodiscard]] std::string listing(const std::string& folder) const {
     return run(fmt::format("cd {} && find . -type f -exec cksum {{}} + | sort", folder)).out;

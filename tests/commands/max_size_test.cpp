@@ -29,6 +29,19 @@ TEST_F(MaxSize, AWrongResultHasNoSize) {
   for (const Result& result : sizes.results) EXPECT_EQ(result.rate("max_size"), 0);
 }
 
+TEST_F(MaxSize, NoSizeCountsWhoseStepOutlastsTheDuration) {
+  EXPECT_THAT(
+      run("clscope bench vecadd --variant plain --set n=3 --interop copy --max-size --duration 0.00000001s"),
+      Ends(125, "longer than --duration"));
+}
+
+TEST_F(MaxSize, CtrlCBetweenTwoSizesLeavesAReport) {
+  EXPECT_THAT(run(with_mock("hang") +
+                  "timeout --preserve-status -s INT 2 clscope bench vecadd --max-size --json m.json"),
+              Ends(130));
+  EXPECT_EQ(report("m.json").status(), Status::kError);
+}
+
 TEST_F(MaxSize, ASceneWithNoOneSizeIsRefused) {
   EXPECT_THAT(run("clscope bench nlm --max-size"), Ends(2, "takes the scenes nbody, matmul, vecadd"));
 }

@@ -50,6 +50,17 @@ TEST_F(Validate, OclgrindWouldSeeAWriteOutOfBounds) {
   EXPECT_THAT(read("log"), testing::HasSubstr("Invalid write"));
 }
 
+TEST_F(Validate, AKernelWithAnotherNameOrOtherArgumentsIsNamed) {
+  for (const auto& [right, wrong, message] :
+       {std::tuple{"void deform(", "void reform(", "it has no kernel called deform"},
+        {"float cycle)", "float cycle, int more)", "kernel deform does not take the 3 arguments"},
+        {"int side,", "long side,", "kernel deform does not take the 3 arguments"}}) {
+    plant_fault(path("k"), "cl/deformer/surface.cl", right, wrong);
+    EXPECT_THAT(run("clscope validate deformer --variant analytic --set mesh=3 --kernel-dir k"),
+                Ends(3, message));
+  }
+}
+
 struct Planted {
   const char* name;
   const char* arguments;
@@ -142,14 +153,15 @@ TEST_F(Validate, AKernelThatDoesNotBuildShowsItsLog) {
 TEST_F(Validate, ACrashCostsOnlyItsCase) {
   plant_fault(path("k"), kSurface,
               "const int vertex =", "if (side == 9) vertices[1L << 44] = 1;\nconst int vertex =");
-  EXPECT_THAT(
-      run("clscope validate deformer --interop copy --set mesh=8,9,10 --size 32x32 --kernel-dir k --out rec"),
-      Ends(3, "2 of 3 cases passed"));
+  EXPECT_THAT(run("clscope validate deformer --variant cpu --interop copy --set mesh=8,9,10 --size 32x32 "
+                  "--kernel-dir k --out rec"),
+              Ends(3, "2 of 3 cases passed"));
   EXPECT_EQ(report("rec/report.json").results[1].status, Status::kError);
 }
 
 TEST_F(Validate, AHangCostsOnlyItsCase) {
-  const std::string command = "clscope validate deformer --interop copy --set mesh=8,9 --size 32x32 ";
+  const std::string command =
+      "clscope validate deformer --variant cpu --interop copy --set mesh=8,9 --size 32x32 ";
   // The kernel cache is warmed first, since compiling could take longer than the timeout.
   ASSERT_THAT(run(command), Ends(0));
   EXPECT_THAT(run(command + "--inject hang --timeout 5s --junit v.xml"), Ends(3, "1 of 2 cases passed"));

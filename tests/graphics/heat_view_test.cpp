@@ -159,8 +159,8 @@ TEST_F(HeatViewTest, CaptionsNameThePanesAndNumberTheBars) {
   std::vector<std::string> texts;
   for (const Caption& caption : type().captions("product", scene.data, scene.look, kHeatCanvas))
     texts.push_back(caption.text);
-  EXPECT_EQ(texts, (std::vector<std::string>{"Product, by magnitude", "1e-40", "1e-10", "1e+20",
-                                             "Relative error", "1e-09", "1e-07", "1e-05"}));
+  EXPECT_EQ(texts, (std::vector<std::string>{"Product, by magnitude", "1e-40", "1e+20", "1e-10",
+                                             "Relative error", "1e-09", "1e-05", "1e-07"}));
 }
 
 }  // namespace

@@ -112,6 +112,26 @@ TEST_F(UserFilesTest, ADraftSurvivesARefusalARevertAndAChangeOnDisk) {
   EXPECT_EQ(edits.kernel_dir(), path("k"));
 }
 
+TEST_F(UserFilesTest, RestoringBringsBackOnlyDraftsAndSaysWhatTheyWouldOverwrite) {
+  const std::string other = "cl/deformer/workload.cl";
+  plant_fault(path("k"), kEditedFile, "0.075f", "0.1f");
+  plant_fault(path("k"), other, "trip = 0", "trip = 1");
+  Edits first(Sources(path("k")), path("k"));
+  first.type(kEditedFile, "one\ntwo\r\n");
+  first.close();
+  write_file(path("k/" + other), "newer");
+  write_file(path("k/" + kEditedFile), "newer\r\n");
+
+  Edits second(Sources(path("k")), path("k"));
+  ASSERT_TRUE(second.can_restore());
+  second.restore();
+  EXPECT_THAT(second.warning(), testing::StartsWith(kEditedFile + " has changed on disk"));
+  second.save();
+  EXPECT_EQ(read("k/" + other), "newer");
+  EXPECT_EQ(read("k/" + kEditedFile), "one\r\ntwo\r\n");
+  EXPECT_FALSE(second.can_restore());
+}
+
 TEST(Complaint, NamesTheFileAndLineInEachCompilersWords) {
   const Sources sources;
   const std::string included = sources.files_of("glsl/volume/solid.frag").at(1);

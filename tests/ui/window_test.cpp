@@ -112,6 +112,11 @@ TEST_F(WindowTest, SurvivesResizingAndMinimisingAndCloses) {
   EXPECT_THAT(program->wait(), Ends(0));
 }
 
+TEST_F(WindowTest, AHungDeviceIsReportedAndEndsWithStatus3) {
+  open(kSmall + "--inject hang --timeout 1s --duration 6s");
+  EXPECT_THAT(program->wait(), Ends(3, "the device has hung"));
+}
+
 TEST_F(WindowTest, ThePanelLivesAndItStopsDuringAFrameOfHours) {
   const std::string endless = kSmall + "--set mesh=1024 --cl_kernel_workload_sin=1000000 ";
   open(endless);

@@ -90,7 +90,7 @@ std::vector<Caption> captions(std::string_view subject, std::span<const Storage*
     const dvec2 gap(0, pane.bar.size.y / 2);
     // A line below the numbers, since the window has words of its own above.
     all.push_back({title, pane.bar.at({0.5, 0}) - gap, {0.5, -0.9}});
-    for (const double tone : {0.0, 0.5, 1.0}) {
+    for (const double tone : {0.0, 1.0, 0.5}) {
       all.push_back(
           {fmt::format("{:.3g}", pane.scale.number(tone)), pane.bar.at({tone, 0}) - gap, {tone, 0}, true});
     }

@@ -117,8 +117,7 @@ class AluLab : public Workload {
   Chains chains_;
   Defines maths_;
   std::shared_ptr<const Input> waves_;
-  std::shared_ptr<const Input> guide_ =
-      std::make_shared<const Input>(Input{std::make_shared<const Array>(heat_guide(-4, 6))});
+  std::shared_ptr<const Input> guide_ = host_input(heat_guide(-4, 6));
   Kernel paint_;
   Extent items_;
   Extent group_;

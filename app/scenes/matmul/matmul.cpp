@@ -33,8 +33,7 @@ class Product : public Workload {
                         : nullptr),
         a_(factor_of(setup, Side::kLeft)),
         b_(factor_of(setup, Side::kRight)),
-        guide_(std::make_shared<const Input>(
-            Input{std::make_shared<const Array>(product_guide(*a_->host, *b_->host))})) {}
+        guide_(host_input(product_guide(*a_->host, *b_->host))) {}
 
   [[nodiscard]] std::vector<Output> outputs() const override {
     return {{"product", {{n_, n_}}, Use::kBuffer, !multiplier_}};

@@ -106,8 +106,7 @@ class VectorAdd : public Workload {
   std::vector<ShaderPass> passes_;
   std::shared_ptr<const Input> a_;
   std::shared_ptr<const Input> b_;
-  std::shared_ptr<const Input> guide_ =
-      std::make_shared<const Input>(Input{std::make_shared<const Array>(heat_guide(1, 2))});
+  std::shared_ptr<const Input> guide_ = host_input(heat_guide(1, 2));
 };
 
 }  // namespace

@@ -76,9 +76,11 @@ void draw_view_captions(const Session::Exhibit& exhibit, Extent canvas) {
   }
 }
 
-void draw_activity(const Player& player) {
+void draw_activity(const Player& player, bool has_hung) {
   const ImVec2 at = point_at(0.5, player.current() != nullptr ? 0.86 : 0.5);
-  if (const auto slow = player.slow_frame(); slow && slow->first > 0) {
+  if (has_hung) {
+    caption("The device has hung", at, {0.5F, 1}, colour::kError);
+  } else if (const auto slow = player.slow_frame(); slow && slow->first > 0) {
     const auto [fraction, elapsed] = *slow;
     caption(fmt::format("Computing a frame: {:.0f}%, about {:.0f} s left", 100 * fraction,
                         elapsed.count() * (1 - fraction) / fraction),
@@ -96,8 +98,8 @@ void draw_activity(const Player& player) {
 
 }  // namespace
 
-void Pane::interact(const char* name, const Exhibit& exhibit, const Player& player, ImVec2 corner,
-                    ImVec2 size) {
+void Pane::interact(const char* name, const Exhibit& exhibit, const Player& player, bool has_hung,
+                    ImVec2 corner, ImVec2 size) {
   const ImGuiIO& io = ImGui::GetIO();
   size = {std::max(size.x, 1.0F), std::max(size.y, 1.0F)};
   const auto pixels = [&](float units) {
@@ -114,7 +116,7 @@ void Pane::interact(const char* name, const Exhibit& exhibit, const Player& play
     if (exhibit->look.has(kWipe.name)) draw_wipe_handle(exhibit->look, exhibit->pipeline == nullptr);
     if (exhibit->verifier.is_showing()) draw_verdict(exhibit->verifier);
   }
-  draw_activity(player);
+  draw_activity(player, has_hung);
   ImGui::End();
   ImGui::PopStyleVar();
 }

@@ -18,7 +18,8 @@ class Pane {
   using Exhibit = std::optional<Session::Exhibit>;
 
   /// Takes this rectangle of the window, inside a Dear ImGui frame.
-  void interact(const char* name, const Exhibit& exhibit, const Player& player, ImVec2 corner, ImVec2 size);
+  void interact(const char* name, const Exhibit& exhibit, const Player& player, bool has_hung, ImVec2 corner,
+                ImVec2 size);
   /// Draws the picture if it is out of date, and returns whether it did.
   bool paint(const Exhibit& exhibit, bool is_stale, bool may_refine, Detail detail);
   /// Puts the picture in the window's framebuffer.

@@ -78,12 +78,18 @@ Edit widget(const Param& parameter, const std::string& value, const Value& in_us
   return value == kAuto ? format_value(parameter, number) : std::string(kAuto);
 }
 
+/// With what it stands for, once that is known.
+std::string auto_label(const Parameter& parameter, const Value& in_use) {
+  const std::string value = format_value(parameter, in_use);
+  return value == kAuto ? value : "auto: " + value;
+}
+
 Edit widget(const ChoiceParam& parameter, const std::string& value, const Value& in_use) {
   std::vector<std::string_view> choices(parameter.choices.begin(), parameter.choices.end());
   if (parameter.automatic) choices.insert(choices.begin(), kAuto);
-  const std::string resolved = fmt::format("auto: {}", format_value(parameter, in_use));
+  const std::string resolved = auto_label(parameter, in_use);
   std::vector<std::string_view> labels = choices;
-  if (parameter.automatic && format_value(parameter, in_use) != value) labels.front() = resolved;
+  if (parameter.automatic && value == kAuto) labels.front() = resolved;
   const auto pressed = toggle_rows(labels, std::ranges::find(choices, value) - choices.begin());
   return pressed ? Edit(choices[*pressed]) : Edit();
 }
@@ -97,7 +103,7 @@ Edit widget(const ExtentParam& parameter, const std::string& value, const Value&
     return sizes;
   };
   if (value != kAuto) return text_with_offers(value, "", offers);
-  return text_with_offers("", "auto: " + format_value(parameter, in_use), offers);
+  return text_with_offers("", auto_label(parameter, in_use), offers);
 }
 
 }  // namespace

@@ -17,15 +17,18 @@ void Stage::interact(Session& session, float left) {
   const ImVec2 display = ImGui::GetIO().DisplaySize;
   ImVec2 corner{left, 0};
   ImVec2 size{display.x - left, display.y};
+  const bool has_hung = session.watchdog.has_hung();
   if (session.tour) size.y -= draw_tour_band(*session.tour, {left, display.y}, size.x);
   if (session.is_racing()) {
     corner.y = draw_race_band(session, corner, size.x);
     size.y -= corner.y;
     const float half = std::floor((size.x - em() / 8) / 2);
-    rival_.interact("rival", session.rival_exhibit(), session.race.player(), corner, {half, size.y});
-    main_.interact("main", session.exhibit(), session.player, {display.x - half, corner.y}, {half, size.y});
+    rival_.interact("rival", session.rival_exhibit(), session.race.player(), has_hung, corner,
+                    {half, size.y});
+    main_.interact("main", session.exhibit(), session.player, has_hung, {display.x - half, corner.y},
+                   {half, size.y});
   } else {
-    main_.interact("main", session.exhibit(), session.player, corner, size);
+    main_.interact("main", session.exhibit(), session.player, has_hung, corner, size);
   }
 
   ImGui::SetNextWindowPos(corner);

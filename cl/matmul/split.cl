@@ -33,9 +33,10 @@ kernel __attribute__((reqd_work_group_size(BLOCK, BLOCK, 1))) void survey(
     global int* restrict is_wide, int n) {
   local int2 parts[BLOCK][BLOCK + 1];
   const bool of_b = get_global_id(1) >= BLOCK;
-  // Neighbours in the group read neighbours in memory.
-  const int place = of_b ? get_local_id(0) : get_local_id(1);
-  const int part = of_b ? get_local_id(1) : get_local_id(0);
+  // Neighbours in the group read neighbours in memory. PoCL 7 cannot link a choice between two get_local_id.
+  const int2 item = (int2)(get_local_id(0), get_local_id(1));
+  const int place = of_b ? item.x : item.y;
+  const int part = of_b ? item.y : item.x;
   const int line = get_global_id(0) / BLOCK * BLOCK + place;
 
   int largest = 0;

@@ -149,15 +149,16 @@ class Worker {
 
   void record(const Capture& capture, std::vector<Finding>& findings) {
     const std::string& folder = suite_.recording;
-    for (auto shot = capture.shots.begin(); auto& [check, errors, numbers] : findings) {
+    for (auto next_shot = capture.shots.begin(); auto& [check, errors, numbers] : findings) {
       throw_if_stopped();
       if (check.failed()) check.error_map = record_picture(folder, errors.flat_colours());
       if (check.stage == kKernelStage) check.file = record_numbers(folder, numbers.bytes());
       if (check.stage != kPixelStage) continue;
+      const Shot& shot = *next_shot++;
+      if (!shot.is_comparable) continue;
       std::string& file = recorded_pictures_[check.digest];
-      if (file.empty()) file = record_picture(folder, shot->picture);
+      if (file.empty()) file = record_picture(folder, shot.picture);
       check.file = file;
-      ++shot;
     }
   }
 

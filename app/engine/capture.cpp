@@ -4,6 +4,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "core/text.hpp"
 #include "graphics/framebuffer.hpp"
 
 namespace clscope {
@@ -42,6 +43,25 @@ std::vector<Array> run_batch_ending_in(std::int64_t frame, int count, Pipeline& 
   return computed;
 }
 
+void add_shots(const Pipeline& pipeline, Extent canvas, std::vector<Shot>& shots) {
+  const auto add = [&](const std::string& changes) {
+    throw_if_stopped();
+    Settings look = pipeline.job().look;
+    look.apply(changes);
+    // The user's own look can make two of these the same.
+    if (std::ranges::count(shots, look, &Shot::look) > 0) return;
+    shots.push_back(
+        {changes.empty() ? std::string(kOwnLook) : changes, look, draw_exactly(pipeline, look, canvas)});
+  };
+  const ViewType& view = view_type(pipeline.job().scene->view);
+  const std::string_view hiding = view.hide_rounding != nullptr ? view.hide_rounding(pipeline.shown()) : "";
+  for (const std::string_view changes : view.checked_looks)
+    add(std::string(trim(fmt::format("{} {}", hiding, changes))));
+  const std::size_t comparable = shots.size();
+  add("");
+  if (shots.size() > comparable) shots.back().is_comparable = false;
+}
+
 }  // namespace
 
 bool holds_stamp(const Array& array) {
@@ -78,15 +98,7 @@ Capture capture_frame(Pipeline& pipeline, std::int64_t frame, Extent canvas, Fau
 
   Capture capture = capture_shown(pipeline, with_shaded(pipeline, std::move(computed)));
   capture.stamp_arrived = stamp_arrived;
-  for (const std::string_view changes : view_type(pipeline.job().scene->view).checked_looks) {
-    throw_if_stopped();
-    Settings look = pipeline.job().look;
-    look.apply(changes);
-    // The user's own look can make two of these the same.
-    if (std::ranges::count(capture.shots, look, &Shot::look) > 0) continue;
-    capture.shots.push_back(
-        {std::string(changes.empty() ? kOwnLook : changes), look, draw_exactly(pipeline, look, canvas)});
-  }
+  add_shots(pipeline, canvas, capture.shots);
   return capture;
 }
 

@@ -12,6 +12,7 @@ struct Shot {
   std::string subject;
   Settings look;
   Array picture;
+  bool is_comparable = true;  ///< With another driver's. If not, it is checked but not recorded.
 };
 
 /// One frame as it was after each stage, in host memory. It no longer needs the drivers.

@@ -88,6 +88,9 @@ struct ViewType {
   /// Null if it has none. `subject` is the name of the scene's last output.
   std::vector<Caption> (*captions)(std::string_view subject, std::span<const Storage* const> data,
                                    const Settings& look, Extent canvas) = nullptr;
+  /// If the view of this data shows its rounding errors, in which two right drivers may differ altogether:
+  /// the change to the look that hides them. Null if it never does.
+  std::string_view (*hide_rounding)(std::span<const Storage* const> data) = nullptr;
 };
 
 const ViewType& view_type(ViewKind kind);

@@ -87,6 +87,14 @@ TEST_F(Recordings, ThePageShowsTheWorstFirstAndKeepsTextAsText) {
     EXPECT_THAT(body, testing::HasSubstr(part));
 }
 
+TEST_F(Recordings, OtherRoundingIsNoDifferenceEvenWhereThePictureShowsIt) {
+  const std::string command = "clscope validate matmul --variant plain --set n=60 --size 160x90 ";
+  plant_fault(path("k"), "cl/matmul/plain.cl", "kernel void", "#pragma OPENCL FP_CONTRACT OFF\nkernel void");
+  ASSERT_THAT(run(command + "--out fused"), Ends(0));
+  ASSERT_THAT(run(command + "--out unfused --kernel-dir k"), Ends(0));
+  EXPECT_THAT(run("clscope compare fused unfused"), Ends(0, "1 within tolerance"));
+}
+
 TEST_F(Recordings, BisectFindsTheCommitThatBrokeIt) {
   const auto commit = [&](const char* sine, const char* message) {
     plant_fault(path("driver"), "cl/deformer/trigonometry.cl", "SIN sin", sine);

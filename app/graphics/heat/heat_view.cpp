@@ -184,12 +184,15 @@ std::unique_ptr<View> create(const Sources& sources, int most_texels) {
 
 const ViewType& type() {
   static const ViewType heat{
-      .parameters = {kColours, kColourScale, kContrast, kZoom, kPanX, kPanY},
+      .parameters = {kColours, kColourScale, kErrorPane, kContrast, kZoom, kPanX, kPanY},
       .mouse_help = "Drag to pan, scroll to zoom",
       .checked_looks = {"", "colour_scale=log colours=fire zoom=5 pan_x=0.35"},
       .create = [](const Sources& sources) { return create(sources, gl_limit(GL_MAX_TEXTURE_BUFFER_SIZE)); },
       .paint = paint,
-      .captions = captions};
+      .captions = captions,
+      .hide_rounding = [](Buffers data) -> std::string_view {
+        return data.front()->layout().channels == 4 ? "error_pane=hidden" : "";
+      }};
   return heat;
 }
 

@@ -6,10 +6,9 @@
 
 // Draws float32 values as a heat map with a colour bar. Its arrays, all with Use::kBuffer, are:
 //
-// 1. Optionally a guide from core/heat_guide.hpp. Its survey has the range of the colours, which is otherwise
-// 0
-//    to 1. If it has four channels (an exact value as a leading and a trailing float, the error's scale, and
-//    nothing), a second pane shows |value - exact| / scale.
+// 1. A guide from core/heat_guide.hpp. Its survey has the range of the colours. If it has four channels (an
+//    exact value as a leading and a trailing float, the error's scale, and nothing), a second pane shows
+//    |value - exact| / scale.
 // 2. The values: one channel, in rows with the top one first, or in one long row that the view folds.
 //
 // A pixel shows the one element under its centre. Denormals count, and a NaN or an infinity is magenta.
@@ -19,6 +18,10 @@ constexpr std::array<std::string_view, 3> kColourScales{kAuto, "linear", "log"};
 constexpr ChoiceParam kColourScale{.name = "colour_scale",
                                    .choices = kColourScales,
                                    .help = "Colour by value, or by the logarithm of its magnitude"};
+constexpr std::array<std::string_view, 2> kErrorPanes{"shown", "hidden"};
+constexpr ChoiceParam kErrorPane{.name = "error_pane",
+                                 .choices = kErrorPanes,
+                                 .help = "The map of rounding errors, in a scene that has one"};
 constexpr RealParam kContrast{.name = "contrast",
                               .initial = 1,
                               .min = 0.25,

@@ -60,8 +60,11 @@ Events::Events(GLFWwindow* window) : window_(window) {
 Events::~Events() { ImGui_ImplGlfw_Shutdown(); }
 
 void Events::take(const Keystroke& stroke) {
-  if (toolkit::kQueuesKeys) return hand_on(stroke);
-  backlog_.push_back(stroke);
+  if (!toolkit::kQueuesKeys) return backlog_.push_back(stroke);
+  hand_on(stroke);
+  // Or a slow frame would see a quick chord's key with Ctrl already up.
+  if (stroke.action == GLFW_PRESS && (stroke.modifiers & GLFW_MOD_CONTROL) != 0)
+    toolkit::end_frame_of_input();
 }
 
 void Events::hand_on(const Keystroke& stroke) const {

@@ -36,9 +36,14 @@ void add_fonts(std::span<const Face> faces, float scale) {
 
 #if IMGUI_VERSION_NUM >= 18700
 bool has_queued_input() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
+void end_frame_of_input() {
+  // A frame takes no more from the queue once a key changes a second time.
+  for (const bool is_down : {true, false}) ImGui::GetIO().AddKeyEvent(ImGuiKey_Pause, is_down);
+}
 bool is_escape_pressed() { return ImGui::IsKeyPressed(ImGuiKey_Escape); }
 #else
 bool has_queued_input() { return false; }
+void end_frame_of_input() {}
 bool is_escape_pressed() { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)); }
 #endif
 

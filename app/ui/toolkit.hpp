@@ -21,6 +21,8 @@ namespace clscope::toolkit {
 constexpr bool kQueuesKeys = IMGUI_VERSION_NUM >= 18700;
 /// Whether input waits in that queue for another frame.
 bool has_queued_input();
+/// Makes the input that is queued from now on wait for a later frame.
+void end_frame_of_input();
 bool is_escape_pressed();
 
 struct Face {

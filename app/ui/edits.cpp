@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <nlohmann/json.hpp>
-#include <regex>
 #include <utility>
 
 #include "core/digest.hpp"
@@ -39,6 +38,15 @@ std::string stamp_of(const fs::path& folder) {
                          fs::last_write_time(file).time_since_epoch().count());
   }
   return stamp;
+}
+
+std::string with_crlf(std::string_view text) {
+  std::string converted;
+  for (const char letter : text) {
+    if (letter == '\n' && !converted.ends_with('\r')) converted += '\r';
+    converted += letter;
+  }
+  return converted;
 }
 
 void write_sources(const fs::path& folder, const SourceFiles& files) {
@@ -130,8 +138,7 @@ void Edits::save() {
   if (drafts_.empty()) return;
   const fs::path folder = folder_.empty() ? fs::path(unused_name("clscope-kernels")) : folder_;
   for (auto& [name, text] : drafts_) {
-    if (saved_text_of(name).find("\r\n") != std::string_view::npos)
-      text = std::regex_replace(text, std::regex("\r?\n"), "\r\n");
+    if (saved_text_of(name).find("\r\n") != std::string_view::npos) text = with_crlf(text);
   }
   write_sources(folder, drafts_);
   folder_ = folder;

@@ -164,8 +164,9 @@ class Worker {
 
   /// Beats only while work moves, so that silence tells the parent of a hang.
   void beat(const std::stop_token& stop) const {
-    for (std::uint64_t seen = 0; sleep_unless_stopped(stop, Seconds(0.1));) {
-      if (std::exchange(seen, signs_of_life()) == seen) continue;
+    constexpr Seconds kInterval{0.1};
+    for (Silence silence; sleep_unless_stopped(stop, kInterval);) {
+      if (silence.after(kInterval) > Seconds(0)) continue;
       parent_.send(fmt::format("{}{:.0f}", worker_line::kBeat, 100 * progress_.fraction.load()));
     }
   }

@@ -140,9 +140,8 @@ class StressWorker {
   /// On a thread of its own, so that sensors are still read, and a hang noticed, while the device is stuck.
   void watch(const std::stop_token& stop) {
     const Seconds interval = std::clamp(duration_ / 40, Seconds(0.1), Seconds(1));
-    Seconds silence{0};
-    for (std::uint64_t seen = 0; sleep_unless_stopped(stop, interval);) {
-      silence = std::exchange(seen, signs_of_life()) == seen ? silence + interval : Seconds(0);
+    for (Silence watched; sleep_unless_stopped(stop, interval);) {
+      const Seconds silence = watched.after(interval);
       const std::scoped_lock lock(mutex_);
       if (silence == Seconds(0)) parent_.send(std::string(1, worker_line::kBeat));
       if (!since_start_) continue;

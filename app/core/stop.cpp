@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <thread>
+#include <utility>
 
 namespace clscope {
 namespace {
@@ -48,7 +49,10 @@ void request_stop_after(Seconds wait) {
 
 bool stop_requested() { return stopping; }
 
-std::uint64_t signs_of_life() { return checkpoints; }
+Seconds Silence::after(Seconds waited) {
+  const std::uint64_t now = checkpoints;
+  return length_ = std::exchange(seen_, now) == now ? length_ + waited : Seconds(0);
+}
 
 void throw_if_stopped() {
   ++checkpoints;

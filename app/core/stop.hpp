@@ -24,8 +24,17 @@ void request_stop_after(Seconds wait);
 bool stop_requested();
 /// Throws Interrupted once a stop has been requested. All long work calls it often.
 void throw_if_stopped();
-/// How often throw_if_stopped has been called. While this stands still, the process is stuck.
-std::uint64_t signs_of_life();
+
+/// The time since any thread last called throw_if_stopped. While it grows, the process is stuck.
+class Silence {
+ public:
+  /// Its length, now that `waited` has passed since the last call.
+  Seconds after(Seconds waited);
+
+ private:
+  std::uint64_t seen_ = 0;
+  Seconds length_{0};
+};
 
 /// Lets one thread watch and cancel a piece of work on another.
 struct Progress {

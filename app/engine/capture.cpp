@@ -44,22 +44,20 @@ std::vector<Array> run_batch_ending_in(std::int64_t frame, int count, Pipeline& 
 }
 
 void add_shots(const Pipeline& pipeline, Extent canvas, std::vector<Shot>& shots) {
-  const auto add = [&](const std::string& changes) {
+  const auto add = [&](const std::string& changes, bool is_comparable) {
     throw_if_stopped();
     Settings look = pipeline.job().look;
     look.apply(changes);
     // The user's own look can make two of these the same.
     if (std::ranges::count(shots, look, &Shot::look) > 0) return;
-    shots.push_back(
-        {changes.empty() ? std::string(kOwnLook) : changes, look, draw_exactly(pipeline, look, canvas)});
+    shots.push_back({changes.empty() ? std::string(kOwnLook) : changes, look,
+                     draw_exactly(pipeline, look, canvas), is_comparable});
   };
   const ViewType& view = view_type(pipeline.job().scene->view);
   const std::string_view hiding = view.hide_rounding != nullptr ? view.hide_rounding(pipeline.shown()) : "";
   for (const std::string_view changes : view.checked_looks)
-    add(std::string(trim(fmt::format("{} {}", hiding, changes))));
-  const std::size_t comparable = shots.size();
-  add("");
-  if (shots.size() > comparable) shots.back().is_comparable = false;
+    add(std::string(trim(fmt::format("{} {}", hiding, changes))), true);
+  if (!hiding.empty()) add("", false);
 }
 
 }  // namespace

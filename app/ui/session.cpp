@@ -59,20 +59,17 @@ bool Session::update(Extent canvas) {
 
 void Session::watch_for_a_hang() {
   const auto waits = [](const Player& one) { return one.is_computing() || one.is_changing(); };
-  const bool had_hung = watchdog.has_hung();
-  if (watchdog.update(waits(player) || waits(race.player()))) {
-    fmt::print(stderr, "clscope: the device has hung: it gave no sign of life for {:g} s\n",
-               watchdog.patience.count());
-    stats = {};
-    verifier.forget();
-    is_stale_ = true;
-  }
-  if (watchdog.has_hung() || had_hung) {
-    error = watchdog.has_hung()
-                ? "The device has hung. Close clscope and start it again; unsaved edits are kept"
-                : "";
-    set_status_when_stuck(status());
-  }
+  const bool has_changed = watchdog.update(waits(player) || waits(race.player()));
+  if (!has_changed && !watchdog.has_hung()) return;
+  set_status_when_stuck(status());
+  if (!watchdog.has_hung()) return error.clear();
+  error = "The device has hung. Close clscope and start it again; unsaved edits are kept";
+  if (!has_changed) return;
+  fmt::print(stderr, "clscope: the device has hung: it gave no sign of life for {:g} s\n",
+             watchdog.patience.count());
+  stats = {};
+  verifier.forget();
+  is_stale_ = true;
 }
 
 bool Session::is_busy() const {

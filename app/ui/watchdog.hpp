@@ -9,20 +9,20 @@ namespace clscope {
 /// Tells a device that has hung from one that is slow: slow work still shows signs of life.
 class Watchdog {
  public:
-  /// `is_waiting` is whether there is work under way. Returns whether the device has only now hung.
+  /// `is_waiting` is whether there is work under way. Returns whether has_hung() has changed.
   bool update(bool is_waiting) {
-    const std::uint64_t signs = signs_of_life();
-    if (std::exchange(signs_, signs) != signs || !is_waiting) silence_ = {};
-    const bool had_hung = std::exchange(has_hung_, silence_.elapsed() > patience);
-    return has_hung_ && !had_hung;
+    if (!is_waiting) silence_ = {};
+    const Seconds waited = std::exchange(since_update_, {}).elapsed();
+    const bool is_silent = is_waiting && silence_.after(waited) > patience;
+    return std::exchange(has_hung_, is_silent) != is_silent;
   }
   [[nodiscard]] bool has_hung() const { return has_hung_; }
 
   Seconds patience{30};
 
  private:
-  std::uint64_t signs_ = 0;
-  Stopwatch silence_;
+  Silence silence_;
+  Stopwatch since_update_;
   bool has_hung_ = false;
 };
 

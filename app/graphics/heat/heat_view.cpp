@@ -29,6 +29,14 @@ struct Part {
   int count = 0;
 };
 
+Part copy_to(const Storage& band, const Part& part) {
+  glBindBuffer(GL_COPY_READ_BUFFER, part.buffer);
+  glBindBuffer(GL_COPY_WRITE_BUFFER, band.name());
+  glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, kFloatBytes * part.start, 0,
+                      kFloatBytes * part.count);
+  return {band.name()};
+}
+
 /// While it lives, a shader reads a buffer through this uniform.
 class BufferTexture {
  public:
@@ -102,22 +110,13 @@ class HeatView : public View {
     const Storage& values = *data.back();
     const auto total = static_cast<int>(values.layout().numbers());
     if (total <= most_texels_) return draw_part(data, panes, {values.name()}, 0, total);
-    if (GLAD_GL_VERSION_4_3 != 0) {
-      for (int start = 0, count = 0; start < total; start += count) {
-        count = std::min(most_texels_, total - start);
-        draw_part(data, panes, {values.name(), start, count}, start, start + count);
-      }
-      return;
-    }
-    // OpenGL 3.3 cannot aim a texture at part of a buffer, so the parts are copied out in turn.
-    const Storage band(Layout{{std::min(most_texels_, kBandTexels)}}, Use::kBuffer);
+    // OpenGL 3.3 cannot aim a texture at part of a buffer, so there the parts are copied out in turn.
+    std::optional<Storage> band;
+    if (GLAD_GL_VERSION_4_3 == 0) band.emplace(Layout{{std::min(most_texels_, kBandTexels)}}, Use::kBuffer);
     for (int start = 0, count = 0; start < total; start += count) {
-      count = std::min(band.layout().size.x, total - start);
-      glBindBuffer(GL_COPY_READ_BUFFER, values.name());
-      glBindBuffer(GL_COPY_WRITE_BUFFER, band.name());
-      glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, kFloatBytes * start, 0,
-                          kFloatBytes * count);
-      draw_part(data, panes, {band.name()}, start, start + count);
+      count = std::min(band ? band->layout().size.x : most_texels_, total - start);
+      const Part part{values.name(), start, count};
+      draw_part(data, panes, band ? copy_to(*band, part) : part, start, start + count);
     }
   }
 

@@ -48,6 +48,7 @@ class Device {
   explicit Device(DeviceInfo info, Sources sources = {}, std::vector<cl_context_properties> properties = {});
 
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
+  [[nodiscard]] const Sources& sources() const { return sources_; }
   [[nodiscard]] const cl::Context& context() const { return context_; }
   [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
 

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "graphics/context.hpp"
+#include "graphics/texture_filler.hpp"
 #include "interop/set_ring.hpp"
 #include "interop/vulkan_memory.hpp"
 
@@ -63,7 +64,8 @@ class ExternalExchange : public Exchange {
       : queue_(device.queue()),
         ring_(frames),
         acquire_(find(device, "clEnqueueAcquireExternalMemObjectsKHR")),
-        release_(find(device, "clEnqueueReleaseExternalMemObjectsKHR")) {
+        release_(find(device, "clEnqueueReleaseExternalMemObjectsKHR")),
+        filler_(device.sources()) {
     for (const Output& output : outputs) {
       Lane& lane = lanes_.emplace_back();
       lane.use = output.use;
@@ -112,7 +114,7 @@ class ExternalExchange : public Exchange {
     for (Lane& lane : lanes_) {
       if (lane.use == Use::kHidden) continue;
       const Storage& buffer = lane.blocks[ring_.set_of(lane.use, frame)].in_opengl;
-      if (lane.texture) lane.texture->copy_from(buffer);
+      if (lane.texture) filler_.fill(*lane.texture, buffer);
       storages.push_back(lane.texture ? &*lane.texture : &buffer);
     }
     return storages;
@@ -146,6 +148,7 @@ class ExternalExchange : public Exchange {
   HandOver acquire_;
   HandOver release_;
   std::deque<Lane> lanes_;
+  TextureFiller filler_;
   std::vector<cl_mem> taken_;
 };
 

@@ -6,6 +6,7 @@
 // A group has GROUP work-items, with its warps two across. STAGES steps of its panels are in local memory or
 // on their way there.
 #include "matmul/split.cl"
+#include "matmul/stages.cl"
 
 // The blocks of 16 lines that one warp multiplies.
 #define ROW_BLOCKS (TILE_HEIGHT / BLOCK / (GROUP / WARP / 2))
@@ -18,48 +19,52 @@
 #error "each work-item must copy the same share of a step"
 #endif
 
-// Past the last step the batch is empty, which keeps the count of batches simple.
-INLINE void request_step(local uint4* stages, global const uint4* a, global const uint4* b, int step,
-                         int steps) {
+INLINE void request_step(local uint4* stages, local ulong* arrivals, global const uint4* a, global const uint4* b,
+                         int step, int steps) {
   if (step < steps) {
-    local uint4* stage = stages + (uint)step % STAGES * STAGE + get_local_id(0);
-    a += step * A_STEP;
-    b += step * B_STEP;
-    UNROLL for (int i = 0; i < A_STEP; i += GROUP) start_copy(stage + i, a + i);
-    UNROLL for (int i = 0; i < B_STEP; i += GROUP) start_copy(stage + A_STEP + i, b + i);
+    local uint4* stage = stages + (uint)step % STAGES * STAGE;
+    announce_step(arrivals, step, STAGE);
+    start_copy(arrivals, step, stage, a + step * A_STEP, A_STEP);
+    start_copy(arrivals, step, stage + A_STEP, b + step * B_STEP, B_STEP);
   }
-  close_batch_of_copies();
+  close_step();
 }
 
-INLINE void add_step(bool is_wide, float4 sums[][EIGHTS], local const uint4* a, local const uint4* b) {
+// Each block has a leading piece and then a trailing one.
+INLINE void add_step(bool is_wide, float4 sums[][EIGHTS], const Fragment* rows, const Fragment* columns) {
   UNROLL_ON_UNITS for (int i = 0; i < ROW_BLOCKS; ++i) {
-    const Fragment a_leading = load_fragment(a + i * BLOCK_SIZE);
-    const Fragment a_trailing = load_fragment(a + i * BLOCK_SIZE + WARP);
     UNROLL_ON_UNITS for (int j = 0; j < EIGHTS; ++j) {
-      const Fragment b_leading = load_fragment(b + j / 2 * BLOCK_SIZE);
-      const Fragment b_trailing = load_fragment(b + j / 2 * BLOCK_SIZE + WARP);
+      const Fragment* a = rows + 2 * i;
+      const Fragment* b = columns + j / 2 * 2;
       // The small products go first, while there is nothing large to be cut against.
-      float4 part = multiply_add(is_wide, a_trailing, b_leading, j % 2, 0.0f);
-      part = multiply_add(is_wide, a_leading, b_trailing, j % 2, part);
-      sums[i][j] += multiply_add(is_wide, a_leading, b_leading, j % 2, part);
+      float4 part = multiply_add(is_wide, a[1], b[0], j % 2, 0.0f);
+      part = multiply_add(is_wide, a[0], b[1], j % 2, part);
+      sums[i][j] += multiply_add(is_wide, a[0], b[0], j % 2, part);
     }
   }
 }
 
 // `warp` is the place of the warp's first blocks within the tile.
-INLINE void add_panels(bool is_wide, float4 sums[][EIGHTS], local uint4* stages, global const uint4* a_panels,
-                       global const uint4* b_panels, int2 tile, int2 warp, int n) {
+INLINE void add_panels(bool is_wide, float4 sums[][EIGHTS], local uint4* stages, local ulong* arrivals,
+                       global const uint4* a_panels, global const uint4* b_panels, int2 tile, int2 warp, int n) {
   const int steps = steps_of(is_wide, n);
-  global const uint4* a = a_panels + (size_t)tile.y * steps * A_STEP + get_local_id(0);
-  global const uint4* b = b_panels + (size_t)tile.x * steps * B_STEP + get_local_id(0);
-  UNROLL for (int step = 0; step < STAGES - 1; ++step) request_step(stages, a, b, step, steps);
+  global const uint4* a = a_panels + (size_t)tile.y * steps * A_STEP;
+  global const uint4* b = b_panels + (size_t)tile.x * steps * B_STEP;
+  UNROLL for (int step = 0; step < STAGES; ++step) request_step(stages, arrivals, a, b, step, steps);
   NO_UNROLL for (int step = 0; step < steps; ++step) {
-    AWAIT_COPIES(STAGES - 2);
-    // Now this step has arrived for all, and all have left the stage of the one before.
-    barrier(CLK_LOCAL_MEM_FENCE);
-    request_step(stages, a, b, step + STAGES - 1, steps);
+    await_step(arrivals, step);
     local const uint4* stage = stages + (uint)step % STAGES * STAGE;
-    add_step(is_wide, sums, stage + warp.y * BLOCK_SIZE, stage + A_STEP + warp.x * BLOCK_SIZE);
+    Fragment rows[2 * ROW_BLOCKS], columns[2 * COLUMN_BLOCKS];
+    UNROLL_ON_UNITS for (int i = 0; i < 2 * ROW_BLOCKS; ++i) {
+      rows[i] = load_fragment(stage + warp.y * BLOCK_SIZE + i * WARP);
+    }
+    UNROLL_ON_UNITS for (int j = 0; j < 2 * COLUMN_BLOCKS; ++j) {
+      columns[j] = load_fragment(stage + A_STEP + warp.x * BLOCK_SIZE + j * WARP);
+    }
+    // With the step in registers, its stage can fill again while it is multiplied.
+    barrier(CLK_LOCAL_MEM_FENCE);
+    request_step(stages, arrivals, a, b, step + STAGES, steps);
+    add_step(is_wide, sums, rows, columns);
   }
 }
 
@@ -79,8 +84,10 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
     global float* restrict product, global const int* restrict exponents,
     global const int* restrict found_wide, int n) {
   local uint4 stages[STAGES * STAGE];
+  local ulong arrivals[STAGES];
   const int2 tile = tile_place(GROUP);
   if (tile.y * TILE_HEIGHT >= n) return;
+  open_stages(arrivals);
   const int item = get_local_id(0);
   const int2 warp = (int2)(item / WARP % 2 * COLUMN_BLOCKS, item / WARP / 2 * ROW_BLOCKS);
 
@@ -89,9 +96,9 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
   // Each format gets a loop of its own, with no branch inside.
   const bool is_wide = *found_wide;
   if (is_wide) {
-    add_panels(true, sums, stages, a_panels, b_panels, tile, warp, n);
+    add_panels(true, sums, stages, arrivals, a_panels, b_panels, tile, warp, n);
   } else {
-    add_panels(false, sums, stages, a_panels, b_panels, tile, warp, n);
+    add_panels(false, sums, stages, arrivals, a_panels, b_panels, tile, warp, n);
   }
 
   const int first_row = tile.y * TILE_HEIGHT + warp.y * BLOCK + item % WARP / 4;

@@ -1,5 +1,5 @@
-// NVIDIA's matrix instruction and asynchronous copy, each with a portable twin, so that the tensor kernel
-// also runs where there are no such units.
+// NVIDIA's matrix instruction, with a portable twin, so that the tensor kernel also runs where there are no
+// such units.
 //
 // One instruction multiplies 16 rows by 8 columns, over 8 words of k. A word is two halves or, if `is_wide`,
 // one TF32: a float with only a half's 11 bits. Lane 4 * quad + member of a warp holds
@@ -36,24 +36,23 @@ INLINE float4 multiply_add(bool is_wide, Fragment rows, Fragment columns, int ei
   return (float4)(d[0], d[1], d[2], d[3]);
 }
 
-// The bytes pass through no register.
-INLINE void start_copy(local uint4* to, global const uint4* from) {
-  __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "l"(to), "l"(from) : "memory");
-}
-
-INLINE void close_batch_of_copies(void) { __asm__ volatile("cp.async.commit_group;" : : : "memory"); }
-
-// Returns when no more than `batches` of this work-item's latest are still under way.
-#define AWAIT_COPIES(batches) __asm__ volatile("cp.async.wait_group %0;" : : "n"(batches) : "memory")
-
 #else
 
 #define UNROLL_ON_UNITS NO_UNROLL
 
-// A work-item cannot read its neighbours' registers, so it reads what they would have loaded.
-typedef local const uint4* Fragment;
+// A work-item cannot read its neighbours' registers, so it loads all the lines that its results need. A line is
+// spread over the four lanes of a quad.
+typedef struct {
+  uint16 as_rows;
+  uint16 as_columns[2];
+} Fragment;
 
-INLINE Fragment load_fragment(local const uint4* lanes) { return lanes; }
+INLINE Fragment load_fragment(local const uint4* lanes) {
+  local const uint* words = (local const uint*)lanes;
+  const int quad = get_local_id(0) % WARP / 4;
+  const int member = get_local_id(0) % 4;
+  return (Fragment){vload16(quad, words), {vload16(2 * member, words), vload16(2 * member + 1, words)}};
+}
 
 INLINE float16 numbers_of(bool is_wide, uint8 words) {
   if (is_wide) return (float16)(as_float8(words), (float8)0.0f);
@@ -83,22 +82,15 @@ INLINE float truncated_sum(float16 products, float start) {
 }
 
 INLINE float4 multiply_add(bool is_wide, Fragment rows, Fragment columns, int eight, float4 start) {
-  const int quad = get_local_id(0) % WARP / 4;
-  const int member = get_local_id(0) % 4;
   float d[4] = {start.x, start.y, start.z, start.w};
   NO_UNROLL for (int i = 0; i < 4; ++i) {
-    // A line is spread over the four lanes of a quad.
-    const uint16 a = vload16(quad, (local const uint*)rows);
-    const uint16 b = vload16(2 * member + i % 2, (local const uint*)columns);
+    const uint16 a = rows.as_rows;
+    const uint16 b = columns.as_columns[i % 2];
     const uint8 row = i < 2 ? a.s048c26ae : a.s159d37bf;
     const uint8 column = eight == 0 ? b.s048c159d : b.s26ae37bf;
     d[i] = truncated_sum(numbers_of(is_wide, row) * numbers_of(is_wide, column), d[i]);
   }
   return (float4)(d[0], d[1], d[2], d[3]);
 }
-
-INLINE void start_copy(local uint4* to, global const uint4* from) { *to = *from; }
-INLINE void close_batch_of_copies(void) {}
-#define AWAIT_COPIES(batches)
 
 #endif

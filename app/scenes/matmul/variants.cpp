@@ -89,7 +89,8 @@ class Builder {
           "it needs an NVIDIA GPU of compute capability 8.0 or more; a CPU imitates one up to n={}",
           kMostImitated);
     }
-    require_group(kBlock * kBlock, sizeof(float) * shape.stages * kBlock * (shape.tile.x + shape.tile.y));
+    require_group(kBlock * kBlock,
+                  shape.stages * (sizeof(float) * kBlock * (shape.tile.x + shape.tile.y) + sizeof(cl_ulong)));
     // Wide entries take two floats each.
     const Panels panels = allocate_panels(shape.tile, 2 * rounded_up(kBlock));
     const cl::Buffer exponents = device_.allocate(2 * sizeof(cl_int) * n_);

@@ -54,6 +54,7 @@ void main() {
   if (end < count) {
     after[body].velocity = vec4(pull, 0);
   } else {
-    after[body] = moved(before[body], pull);
+    // NVIDIA's compiler will not pass a whole struct out of a readonly buffer.
+    after[body] = moved(Body(before[body].position, before[body].velocity), pull);
   }
 }

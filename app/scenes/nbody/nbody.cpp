@@ -30,10 +30,19 @@ constexpr IntParam kBatch{.name = "batch",
                           .automatic = true,
                           .help = "Most bodies that each one meets in one launch"};
 
+int usual_tile(const Setup& setup) {
+  const DeviceInfo& device = setup.device.info();
+  if (setup.variant == "tiled")
+    return std::clamp(device.largest_group / kTile.step * kTile.step, kTile.min, kTile.initial);
+  // Larger tiles load less for each pull, but a compute unit needs about eight pairs of them to be full.
+  const auto pairs = [&](int tile) { return std::pow(divide_up(setup.settings[kBodies], tile), 2) / 2; };
+  int tile = kTile.initial;
+  while (setup.variant == "tuned" && tile > kTile.min && pairs(tile) < 8 * device.compute_units) tile /= 2;
+  return tile;
+}
+
 Shape resolve_shape(const Setup& setup) {
-  const int fitting = setup.device.info().largest_group / kTile.step * kTile.step;
-  const bool is_limited = setup.variant == "tiled";
-  setup.settings.resolve(kTile, is_limited ? std::clamp(fitting, kTile.min, kTile.initial) : kTile.initial);
+  setup.settings.resolve(kTile, usual_tile(setup));
   setup.settings.resolve(kBatch, kBatch.initial);
   return {setup.settings[kBodies], setup.settings[kTile], setup.settings[kBatch]};
 }

@@ -119,7 +119,7 @@ const Scene& scene() {
       .title = "Vector add",
       .summary = "Adds two long vectors of floats, as fast as memory can bring them",
       .parameters = {kCount, kGroupSize},
-      .variants = {{.name = "plain", .help = "One work-item a float", .tunings = groups},
+      .variants = {{"plain", "One work-item a float", kOpenClApi, "n=20000003", groups},
                    {"gl-plain", "The same as an OpenGL compute shader", kOpenGlApi, "n=20000003", groups},
                    {.name = "tuned",
                     .help = "One work-item for four floats, with 16-byte loads",

@@ -6,7 +6,7 @@ include(GoogleTest)
 add_compile_options(-O0)
 
 add_library(mock_driver SHARED mocks/driver.cpp)
-target_link_libraries(mock_driver PRIVATE opencl)
+target_link_libraries(mock_driver PRIVATE opencl OpenGL::OpenGL)
 set_target_properties(mock_driver PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY mocks)
 
 clscope_layer(support stress GTest::gmock X11::X11)

@@ -7,13 +7,18 @@
 namespace clscope {
 namespace {
 
-void print_listing(const Listing& listing, bool is_brief) {
-  std::vector<Row> rows{{listing.name, listing.file}, {"  options", listing.options}};
-  for (const auto& [label, value] : listing.facts) rows.push_back({"  " + label, value});
-  fmt::print("\n{}", format_table(rows));
-  if (is_brief) return;
-  fmt::print("\n--- Source ---\n{}\n--- Compiled ---\n{}\n", listing.source,
-             listing.compiled.empty() ? kNoCompiledCode : trim(listing.compiled));
+/// Kernels of one program share its text, which follows the last of them.
+void print_listings(const std::vector<Listing>& listings, bool is_brief) {
+  for (auto next = listings.begin(); const Listing& listing : listings) {
+    std::vector<Row> rows{{listing.name, listing.file}, {"  options", listing.options}};
+    for (const auto& [label, value] : listing.facts) rows.push_back({"  " + label, value});
+    fmt::print("\n{}", format_table(rows));
+    const bool goes_on =
+        ++next != listings.end() && next->file == listing.file && next->options == listing.options;
+    if (is_brief || goes_on) continue;
+    fmt::print("\n--- Source ---\n{}\n--- Compiled ---\n{}\n", listing.source,
+               listing.compiled.empty() ? kNoCompiledCode : trim(listing.compiled));
+  }
 }
 
 }  // namespace
@@ -39,8 +44,7 @@ ExitStatus inspect_command(const Options& options) {
     add_resolved(*prepared, result);
     fmt::print("\n=== {} ===\n", result.title());
     if (!result.warning.empty()) fmt::print("Warning: {}\n", result.warning);
-    for (const Listing& listing : inspect(*prepared->workload, device, sources))
-      print_listing(listing, options.brief);
+    print_listings(inspect(*prepared->workload, device, sources), options.brief);
   }
   return prepared ? ExitStatus::kPass : ExitStatus::kNothingRan;
 }

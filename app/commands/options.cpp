@@ -307,7 +307,7 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   app.get_subcommand("validate")->preparse_callback([&](std::size_t) {
     options.selection.variant = "all";
     options.rig.every_route = true;
-    options.rig.uses_kernel_cache = options.rig.uses_tunings = false;
+    options.rig.uses_caches = options.rig.uses_tunings = false;
   });
   command("compare", "Say what changed between two recordings, or two bench reports", compare_command)
       .reports("BEFORE and AFTER", 2, 2)

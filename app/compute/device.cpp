@@ -110,9 +110,10 @@ std::shared_ptr<const Input> Device::find_or_upload(
   const std::shared_ptr<const Array> host = make();
   const auto bytes = host->as();
   require_room({bytes.size()});
-  const cl_mem_flags source = info_.is_cpu ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
-  const cl::Buffer buffer(context_, CL_MEM_READ_ONLY | source, bytes.size(),
-                          const_cast<std::byte*>(bytes.data()));
+  const cl::Buffer buffer(context_, CL_MEM_READ_ONLY | (info_.is_cpu ? CL_MEM_USE_HOST_PTR : 0), bytes.size(),
+                          info_.is_cpu ? const_cast<std::byte*>(bytes.data()) : nullptr);
+  // With CL_MEM_COPY_HOST_PTR, NVIDIA's driver would first make a copy of its own on the host.
+  if (!info_.is_cpu) queue_.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
   auto input = std::make_shared<const Input>(Input{host, buffer});
   inputs_[key] = input;
   return input;

@@ -63,6 +63,11 @@ void KernelCache::keep(std::string_view recipe, std::string_view binary) const {
   }
 }
 
+void KernelCache::forget(std::string_view recipe) const {
+  std::error_code absent;
+  std::filesystem::remove(folder_ / digest_of(cache_key(recipe)), absent);
+}
+
 void KernelCache::drop_oldest() const {
   struct Entry {
     std::filesystem::file_time_type used;

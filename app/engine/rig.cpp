@@ -3,27 +3,26 @@
 #include "engine/route_trial.hpp"
 
 namespace clscope {
-namespace {
-
-constexpr Seconds kTrialPatience{15};
-
-}  // namespace
 
 Rig::Rig(const RigChoice& choice, const std::function<std::unique_ptr<Context>()>& open_context)
     : sources_(choice.sources()) {
   const bool is_named = choice.interop != "auto";
-  std::map<const Route*, RouteTrial> trials;
+  std::map<const Route*, RouteGuard> guards;
+  const auto guard_of = [&](const Route* route) -> RouteGuard& {
+    return guards.try_emplace(route, *route, choice.device, choice.uses_caches).first->second;
+  };
+  // The children that will probably be needed work while this process opens its drivers.
   for (const Route* route : {&kShareRoute, &kExternalRoute}) {
-    if (!is_named || choice.interop == route->name) trials.try_emplace(route, *route, choice.device);
+    if (is_named && choice.interop != route->name) continue;
+    if (!guard_of(route).has_child() && !choice.every_route) break;
   }
   context_ = open_context();
   const DeviceInfo info = device_for(*context_, choice.device);
 
   for (const Route* route : kAllRoutes) {
     if (is_named ? choice.interop != route->name : !choice.every_route && !routes_.empty()) continue;
-    std::string refusal;
-    if (route != &kCopyRoute) refusal = trials.at(route).refusal(kTrialPatience);
-    if (route != &kCopyRoute && refusal.empty()) refusal = try_route(*route, info, sources_, device_);
+    const std::string refusal =
+        route == &kCopyRoute ? "" : guard_of(route).try_safely(context_->info(), info, sources_, device_);
     if (refusal.empty()) {
       routes_.push_back(route);
     } else if (is_named) {
@@ -33,7 +32,7 @@ Rig::Rig(const RigChoice& choice, const std::function<std::unique_ptr<Context>()
     }
   }
   if (!device_) device_ = std::make_unique<Device>(info, sources_);
-  if (!choice.uses_kernel_cache) device_->compile_afresh();
+  if (!choice.uses_caches) device_->compile_afresh();
   if (!choice.uses_tunings) device_->ignore_tunings();
 }
 

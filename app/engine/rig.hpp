@@ -17,7 +17,7 @@ struct RigChoice {
   std::string interop = "auto";
   std::string kernel_dir;
   bool every_route = false;  ///< Else `auto` stops at the first that works.
-  bool uses_kernel_cache = true;
+  bool uses_caches = true;
   bool uses_tunings = true;
 
   [[nodiscard]] Sources sources() const { return kernel_dir.empty() ? Sources() : Sources(kernel_dir); }

@@ -1,5 +1,8 @@
 #include "engine/route_trial.hpp"
 
+#include <sys/utsname.h>
+
+#include "core/text.hpp"
 #include "engine/failure.hpp"
 
 namespace clscope {
@@ -24,7 +27,8 @@ std::string try_route(const Route& route, const DeviceInfo& info, const Sources&
     return "";
   } catch (...) {
     if (opens_device) device.reset();
-    return current_failure().message;
+    // The answer is one line, even with a compiler's log in it.
+    return join(split(current_failure().message, '\n'), " ");
   }
 }
 
@@ -38,6 +42,32 @@ std::string RouteTrial::refusal(Seconds patience) {
     step = line->substr(1);
   }
   return fmt::format("the driver's process {} while {}", child_.fate(), step);
+}
+
+RouteGuard::RouteGuard(const Route& route, std::string device, bool remembers)
+    : route_(route), device_(std::move(device)) {
+  // Half of a driver is in the operating system's kernel.
+  utsname system{};
+  uname(&system);
+  question_ =
+      fmt::format("{} {} {} {} {}", CLSCOPE_VERSION, route.name, system.release, system.version, device_);
+  if (remembers) passes_.emplace(KernelCache::usual_folder().parent_path() / "routes");
+  if (!passes_ || !passes_->find(question_)) trial_.emplace(route_, device_);
+}
+
+std::string RouteGuard::try_safely(const GlInfo& gl, const DeviceInfo& info, const Sources& sources,
+                                   std::unique_ptr<Device>& device) {
+  constexpr Seconds kPatience{15};
+  const std::string drivers =
+      join({gl.renderer, gl.version, gl.window_system, info.platform, info.name, info.driver, info.uuid});
+  if (!trial_ && passes_->find(question_) != drivers) trial_.emplace(route_, device_);
+  std::string refusal = trial_ ? trial_->refusal(kPatience) : "";
+  if (!refusal.empty()) return refusal;
+  // If this process ends here after all, the next one sends a child first.
+  if (passes_) passes_->forget(question_);
+  refusal = try_route(route_, info, sources, device);
+  if (passes_ && refusal.empty()) passes_->keep(question_, drivers);
+  return refusal;
 }
 
 void try_route_for_parent(const std::string& route, const std::string& device) {

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <string>
 
+#include "compute/kernel_cache.hpp"
 #include "core/subprocess.hpp"
 #include "graphics/context.hpp"
 #include "interop/copy.hpp"
@@ -35,6 +37,25 @@ class RouteTrial {
 
  private:
   Subprocess child_;
+};
+
+/// Stands between this process and a route. A child doubles the time that a GPU's drivers take to start, so
+/// there is none if the same builds of them took the route last time, on the same devices.
+class RouteGuard {
+ public:
+  /// Starts the child, if it can tell already that one is needed.
+  RouteGuard(const Route& route, std::string device, bool remembers);
+  [[nodiscard]] bool has_child() const { return trial_.has_value(); }
+  /// As try_route, but only if that is safe. Else it returns what the child found.
+  std::string try_safely(const GlInfo& gl, const DeviceInfo& info, const Sources& sources,
+                         std::unique_ptr<Device>& device);
+
+ private:
+  const Route& route_;
+  std::string device_;
+  std::string question_;
+  std::optional<KernelCache> passes_;
+  std::optional<RouteTrial> trial_;
 };
 
 /// The child's part, and its hidden command.

@@ -47,6 +47,23 @@ void allocate_texture(GLenum target, const Layout& layout) {
   glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
 }
 
+constexpr std::size_t kStagedBytes = 16 << 20;
+
+/// Asked for a buffer's bytes directly, NVIDIA's driver first makes a whole copy of its own on the host.
+void download_in_stages(GLuint buffer, std::span<std::byte> bytes) {
+  const BufferHandle stage;
+  glBindBuffer(GL_COPY_READ_BUFFER, buffer);
+  glBindBuffer(GL_COPY_WRITE_BUFFER, stage.name());
+  glBufferData(GL_COPY_WRITE_BUFFER, kStagedBytes, nullptr, GL_STREAM_READ);
+  for (std::size_t done = 0; done < bytes.size(); done += kStagedBytes) {
+    const auto size = static_cast<GLsizeiptr>(std::min(kStagedBytes, bytes.size() - done));
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(done), 0, size);
+    glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, size, bytes.data() + done);
+  }
+  glBindBuffer(GL_COPY_READ_BUFFER, 0);
+  require_no_gl_error("reading data back");
+}
+
 }  // namespace
 
 Storage::Storage(const Layout& layout, Use use) : layout_(layout), target_(target_of(use)) {
@@ -104,7 +121,11 @@ void Storage::upload(const std::byte* data, int first, int count) {
 
 Array Storage::download() const {
   Array array(layout_);
-  download(array);
+  if (buffer_ && layout_.bytes() > kStagedBytes) {
+    download_in_stages(name(), array.as());
+  } else {
+    download(array);
+  }
   return array;
 }
 

@@ -29,6 +29,10 @@ double thread_cpu_ms() {
   return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) * 1e-6;
 }
 
+const Stopwatch kSinceLoading;
+/// What loading the libraries took, before any clock of ours ran.
+const double kLoadingMs = thread_cpu_ms();
+
 void save_screenshot(Session& session, Extent size) {
   session.attempt([&] {
     const std::string name = unused_name(fmt::format("clscope-{}", session.job().scene->name), ".png");
@@ -98,6 +102,7 @@ class Window {
     }
     if (!stress_panel_) {
       fmt::print("{} frame{} in {:.1f} s\n", frames_, frames_ == 1 ? "" : "s", total.elapsed().count());
+      if (frames_ > 0) fmt::print("The first came {:.2f} s after the start\n", first_frame_ms_ / 1000);
       fmt::print("The panel took {:.3f} ms of CPU a frame, and input waited {:.0f} ms at most\n",
                  panel_ms_.summary().median, longest_wait_ms_);
     }
@@ -141,7 +146,7 @@ class Window {
     glfwSwapBuffers(window_);
 
     if (!has_new_frame) return;
-    ++frames_;
+    if (frames_++ == 0) first_frame_ms_ = kLoadingMs + kSinceLoading.ms();
     const Player& player = session_.player;
     session_.stats.add({std::exchange(since_frame_, {}).ms(), player.kernel_ms(), player.interop_ms(),
                         stage_.draw_ms(), presenting.ms()});
@@ -177,6 +182,7 @@ class Window {
   std::string presented_;  ///< The digest of the interface on screen, if that is known.
   Histogram panel_ms_;
   double longest_wait_ms_ = 0;
+  double first_frame_ms_ = 0;
   Stopwatch since_frame_;
   std::int64_t frames_ = 0;
   bool just_woke_ = false;

@@ -38,5 +38,22 @@ TEST_F(CachedStart, CompilesAgainOnlyForARebuiltDriverOrADamagedEntry) {
   EXPECT_NE(entry_after_a_start(), rebuilt);
 }
 
+TEST_F(CachedStart, SendsAChildAheadUnlessTheSameDriversSharedLastTime) {
+  const std::string task = " deformer --set mesh=9 --size 32x32";
+  const std::string bench = "clscope bench --frames 1" + task;
+  const auto processes_that_share = [&](const std::string& command) {
+    EXPECT_THAT(run("rm -f sharers; " + with_mock("honest") + command), Ends(0, " share "));
+    return std::stoi(run("sort -u sharers | wc -l").out);
+  };
+  EXPECT_EQ(processes_that_share(bench), 2);
+  EXPECT_EQ(processes_that_share(bench), 1);
+  EXPECT_EQ(processes_that_share("clscope validate" + task), 2);
+  EXPECT_EQ(processes_that_share("MESA_GL_VERSION_OVERRIDE=4.1 " + bench), 2);
+
+  // A driver that turns bad with no change to its files costs one run.
+  EXPECT_THAT(run(with_mock("fatal") + bench), Ends(3, "while starting"));
+  EXPECT_THAT(run(with_mock("fatal") + bench), Ends(0, " copy "));
+}
+
 }  // namespace
 }  // namespace clscope::test

@@ -46,7 +46,7 @@ TEST(CopyRoute, CarriesManyChunksThroughPinnedMemory) {
   card.shares_memory = false;
   const Device device(card);
   for (const Output& output :
-       {Output{"", {{701, 503}, 3}, Use::kBuffer}, Output{"", {{99, 101, 90}}, Use::kTexture3d}}) {
+       {Output{"", {{1701, 903}, 3}, Use::kBuffer}, Output{"", {{99, 101, 90}}, Use::kTexture3d}}) {
     Array sent(output.layout);
     std::iota(sent.as<float>().begin(), sent.as<float>().end(), 0.0F);
     const auto exchange = kCopyRoute.open(device, {output}, 2);

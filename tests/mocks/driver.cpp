@@ -1,5 +1,7 @@
 // Preloaded in front of the OpenCL loader, this makes the real driver misbehave as MOCK_DRIVER says:
 //   sharing  lists cl_khr_gl_sharing, accepts every call of it, and shares nothing
+//   honest   shares, by copying, and adds its process id to the file "sharers" whenever it does
+//   fatal    ends the process when asked to share
 //   hang     never returns from clFinish
 //   small    allows 256 MiB in one buffer
 //   tiny     allows 1 MiB
@@ -9,12 +11,18 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
+#define GL_GLEXT_PROTOTYPES
+#include <GL/glcorearb.h>
 #include <dlfcn.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
+#include <map>
+#include <span>
 #include <string>
+#include <vector>
 
 #define REAL(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
 
@@ -29,6 +37,31 @@ cl_int answer(const void* data, size_t length, void* value, size_t* size) {
   if (value != nullptr) std::memcpy(value, data, length);
   if (size != nullptr) *size = length;
   return CL_SUCCESS;
+}
+
+struct GlObject {
+  GLenum target;
+  GLuint name;
+};
+std::map<cl_mem, GlObject> twins;
+
+cl_mem twin_of(cl_context context, GlObject object, cl_int* error) {
+  GLint bytes = 1;
+  if (object.target == GL_ARRAY_BUFFER) {
+    glBindBuffer(object.target, object.name);
+    glGetBufferParameteriv(object.target, GL_BUFFER_SIZE, &bytes);
+  }
+  cl_mem twin = clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, nullptr, error);
+  twins[twin] = object;
+  return twin;
+}
+
+std::vector<char> bytes_in(cl_command_queue queue, cl_mem buffer) {
+  size_t size = 0;
+  clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof(size), &size, nullptr);
+  std::vector<char> bytes(size);
+  clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, bytes.data(), 0, nullptr, nullptr);
+  return bytes;
 }
 
 }  // namespace
@@ -69,25 +102,48 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                                       event);
 }
 
-cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint /*buffer*/, cl_int* error) {
-  return clCreateBuffer(context, flags, 1 << 20, nullptr, error);
+cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags /*flags*/, cl_GLuint buffer, cl_int* error) {
+  if (acts("honest")) std::ofstream("sharers", std::ios::app) << getpid() << '\n';
+  if (acts("fatal")) _exit(9);
+  return twin_of(context, {GL_ARRAY_BUFFER, buffer}, error);
 }
 
-cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum /*target*/, cl_GLint /*level*/,
-                             cl_GLuint /*texture*/, cl_int* error) {
-  return clCreateBuffer(context, flags, 1 << 20, nullptr, error);
+cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags /*flags*/, cl_GLenum target, cl_GLint /*level*/,
+                             cl_GLuint texture, cl_int* error) {
+  return twin_of(context, {target, texture}, error);
 }
 
-cl_int clEnqueueCopyBufferToImage(cl_command_queue, cl_mem, cl_mem, size_t, const size_t*, const size_t*,
-                                  cl_uint, const cl_event*, cl_event*) {
+cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem from, cl_mem to, size_t, const size_t*,
+                                  const size_t* region, cl_uint, const cl_event*, cl_event*) {
+  if (!acts("honest")) return CL_SUCCESS;
+  const std::vector<char> bytes = bytes_in(queue, from);
+  const auto [target, name] = twins.at(to);
+  const auto size = [&](int axis) { return static_cast<GLsizei>(region[axis]); };
+  glBindTexture(target, name);
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  if (target == GL_TEXTURE_2D) {
+    glTexSubImage2D(target, 0, 0, 0, size(0), size(1), GL_RGBA, GL_UNSIGNED_BYTE, bytes.data());
+  } else {
+    const GLenum type = bytes.size() == 2 * region[0] * region[1] * region[2] ? GL_HALF_FLOAT : GL_FLOAT;
+    glTexSubImage3D(target, 0, 0, 0, 0, size(0), size(1), size(2), GL_RED, type, bytes.data());
+  }
   return CL_SUCCESS;
 }
+
 cl_int clEnqueueAcquireGLObjects(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*,
                                  cl_event*) {
   return CL_SUCCESS;
 }
-cl_int clEnqueueReleaseGLObjects(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*,
-                                 cl_event*) {
+
+cl_int clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint,
+                                 const cl_event*, cl_event*) {
+  for (cl_mem object : std::span(objects, count)) {
+    const auto [target, name] = twins.at(object);
+    if (!acts("honest") || target != GL_ARRAY_BUFFER) continue;
+    const std::vector<char> bytes = bytes_in(queue, object);
+    glBindBuffer(target, name);
+    glBufferSubData(target, 0, static_cast<GLsizeiptr>(bytes.size()), bytes.data());
+  }
   return CL_SUCCESS;
 }
 

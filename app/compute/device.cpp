@@ -45,8 +45,9 @@ Kernel Device::kernel(std::string_view file, const char* name, const Defines& de
             static_cast<int>(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(info_.handle))};
   } catch (const cl::BuildError& error) {
     const cl::BuildLogType logs = error.getBuildLog();
-    throw BuildFailure(file, logs.empty() ? describe(error) : std::string(trim(logs.front().second)),
-                       source != Sources().load(file));
+    throw BuildFailure(
+        file, logs.empty() ? describe(error) : sources_.with_file_names(file, trim(logs.front().second)),
+        source != Sources().load(file));
   } catch (const cl::Error& error) {
     if (error.err() != CL_INVALID_KERNEL_NAME) throw;
     throw BuildFailure(file, fmt::format("it has no kernel called {}", name), source != Sources().load(file));

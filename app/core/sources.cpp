@@ -26,6 +26,7 @@ bool is_editors_litter(const std::string& name) {
 struct Expansion {
   std::string text;
   std::vector<std::string> files;
+  std::vector<std::string> places;  ///< FILE:LINE for each line of the text.
 
   void append(const std::string& file, const SourceFiles& replacements) {
     if (std::ranges::count(files, file) > 0) return;
@@ -37,7 +38,11 @@ struct Expansion {
                            : fmt::format("#line {}", place * kLinesPerFile + line);
     };
     files.push_back(file);
-    text += mark(1) + '\n';
+    const auto add = [&](const std::string& line, int number) {
+      text += line + '\n';
+      places.push_back(fmt::format("{}:{}", file, number));
+    };
+    add(mark(1), 1);
     std::istringstream lines(replacements.contains(file) ? replacements.at(file)
                                                          : std::string(embedded_files().at(file)));
     int number = 1;
@@ -46,10 +51,31 @@ struct Expansion {
         append(root + split(line, '"')[1], replacements);
         line = mark(number + 1);
       }
-      text += line + '\n';
+      add(line, number);
     }
   }
 };
+
+/// Mesa writes "0:12(5)", NVIDIA "0(12)", and others "ERROR: 0:12".
+void name_glsl_place(const Expansion& expansion, std::string& line) {
+  const std::size_t start = line.find('0');
+  if (start == std::string::npos || (start > 0 && !line.substr(0, start).ends_with(": "))) return;
+  const std::size_t end = line.find_first_not_of("0123456789", start + 2);
+  if (end == std::string::npos || (line[start + 1] != ':' && line[start + 1] != '(')) return;
+  const auto number = parse_number<std::size_t>(line.substr(start + 2, end - start - 2));
+  if (!number || *number / kLinesPerFile >= expansion.files.size()) return;
+  line.replace(start, end - start + (line[end] == ')' ? 1 : 0),
+               fmt::format("{}:{}", expansion.files[*number / kLinesPerFile], *number % kLinesPerFile));
+}
+
+/// NVIDIA's OpenCL ignores #line, and counts the lines of the whole text.
+void name_opencl_place(const Expansion& expansion, std::string& line) {
+  constexpr std::string_view kWholeText = "<kernel>:";
+  if (!line.starts_with(kWholeText)) return;
+  const std::size_t end = line.find(':', kWholeText.size());
+  const auto number = parse_number<std::size_t>(line.substr(kWholeText.size(), end - kWholeText.size()));
+  if (number && *number - 1 < expansion.places.size()) line.replace(0, end, expansion.places[*number - 1]);
+}
 
 Expansion expansion_of(std::string_view name, const SourceFiles& replacements) {
   Expansion expansion;
@@ -125,19 +151,10 @@ std::vector<std::string> Sources::files_of(std::string_view name) const {
 }
 
 std::string Sources::with_file_names(std::string_view name, std::string_view log) const {
-  const std::vector<std::string> files = files_of(name);
+  const Expansion expansion = expansion_of(name, replacements());
   std::vector<std::string> lines = split(log, '\n');
-  for (std::string& line : lines) {
-    // Mesa writes "0:12(5)", NVIDIA "0(12)", and others "ERROR: 0:12".
-    const std::size_t start = line.find('0');
-    if (start == std::string::npos || (start > 0 && !line.substr(0, start).ends_with(": "))) continue;
-    const std::size_t end = line.find_first_not_of("0123456789", start + 2);
-    if (end == std::string::npos || (line[start + 1] != ':' && line[start + 1] != '(')) continue;
-    const auto number = parse_number<std::size_t>(line.substr(start + 2, end - start - 2));
-    if (!number || *number / kLinesPerFile >= files.size()) continue;
-    line.replace(start, end - start + (line[end] == ')' ? 1 : 0),
-                 fmt::format("{}:{}", files[*number / kLinesPerFile], *number % kLinesPerFile));
-  }
+  for (std::string& line : lines)
+    (name.starts_with("cl/") ? name_opencl_place : name_glsl_place)(expansion, line);
   return join(lines, "\n");
 }
 

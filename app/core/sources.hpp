@@ -38,7 +38,7 @@ class Sources {
   [[nodiscard]] std::string load(std::string_view name) const;
   /// `name`, and then all that it includes.
   [[nodiscard]] std::vector<std::string> files_of(std::string_view name) const;
-  /// A GLSL compiler's log about `name`, with each place in it as FILE:LINE.
+  /// A compiler's log about `name`, with each place in it as FILE:LINE.
   [[nodiscard]] std::string with_file_names(std::string_view name, std::string_view log) const;
 
   /// Of all the replacements, or nothing if there are none.

@@ -148,5 +148,19 @@ TEST(Complaint, NamesTheFileAndLineInEachCompilersWords) {
   }
 }
 
+TEST(Complaint, FindsThePlaceWhereACompilerCountsThroughAllIncludedFiles) {
+  Sources sources;
+  sources.replace({{"cl/a.cl", "one\n#include \"b.cl\"\nthree\n"}, {"cl/b.cl", "one\ntwo\n"}});
+  const std::vector<std::string> lines = split(sources.load("cl/a.cl"), '\n');
+  const auto complaint_at = [&](std::ptrdiff_t line) {
+    return complaint_in(sources.with_file_names("cl/a.cl", fmt::format("<kernel>:{}:7: error: no", line)))
+        .describe();
+  };
+  EXPECT_EQ(complaint_at(std::ranges::find(lines, "two") - lines.begin() + 1), "cl/b.cl:2: no");
+  EXPECT_EQ(complaint_at(std::ranges::find(lines, "three") - lines.begin() + 1), "cl/a.cl:3: no");
+  EXPECT_EQ(complaint_at(0), "<kernel>:0:7: error: no");
+  EXPECT_EQ(complaint_at(99), "<kernel>:99:7: error: no");
+}
+
 }  // namespace
 }  // namespace clscope::test

@@ -25,9 +25,8 @@ INLINE float scale_of(global const int* exponents, bool of_b, int n, int line, i
   return as_float((127 + power * (exponents[(of_b ? n : 0) + min(line, n - 1)] - TOP_EXPONENT)) << 23);
 }
 
-kernel void assume_narrow(global int* is_wide) { *is_wide = 0; }
-
-// A group surveys 16 lines, with 16 work-items on each.
+// A group surveys 16 lines, with 16 work-items on each. `is_wide` starts as 0, and may stay set from an earlier
+// step, since wide pieces suit any factors.
 kernel __attribute__((reqd_work_group_size(BLOCK, BLOCK, 1))) void survey(
     global const float* restrict a, global const float* restrict b, global int* restrict exponents,
     global int* restrict is_wide, int n) {

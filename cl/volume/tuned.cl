@@ -26,6 +26,17 @@ typedef union {
   Voxel lane[LANES];
 } Run;
 
+INLINE void write_run(global Voxel* to, Bits bits) {
+#if NVIDIA_CAPABILITY && RUN_BYTES == 16
+  // Marked as a stream, the output leaves the cache to the rows that neighbours will read again.
+  __asm__ volatile("st.global.cs.v4.u32 [%0], {%1, %2, %3, %4};"
+                   :
+                   : "l"(to), "r"(bits.x), "r"(bits.y), "r"(bits.z), "r"(bits.w));
+#else
+  *(global Bits*)to = bits;
+#endif
+}
+
 // All of a tile's loads go out before the first is waited for.
 INLINE Tile read_tile(global const Voxel* in, int x, int y, int z, int width, int height, int depth) {
   global const Voxel* plane = in + (long)clamp(z, 0, depth - 1) * (width * height);
@@ -84,7 +95,7 @@ kernel void blur(global const Voxel* restrict in, global Voxel* restrict out, in
 #pragma unroll
       for (int i = 0; i < LANES; ++i) run.lane[i] = box_mean(behind.at[r][i], here.at[r][i], ahead.at[r][i]);
       if (done >= 0 && (HEIGHT % ROWS == 0 || y + r < HEIGHT)) {
-        *(global Bits*)(out + (long)z * area + ((y + r) * WIDTH + x)) = run.bits;
+        write_run(out + (long)z * area + ((y + r) * WIDTH + x), run.bits);
       }
     }
     behind = here;

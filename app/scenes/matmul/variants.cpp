@@ -95,13 +95,13 @@ class Builder {
     const Panels panels = allocate_panels(shape.tile, 2 * rounded_up(kBlock));
     const cl::Buffer exponents = device_.allocate(2 * sizeof(cl_int) * n_);
     const cl::Buffer is_wide = device_.allocate(sizeof(cl_int));
+    device_.fill(is_wide, 0);
     const Defines defines = with_tile({{"GROUP", shape.group}, {"STAGES", shape.stages}}, shape.tile, kBand);
     const auto build = [&](const char* name) { return device_.kernel("cl/matmul/tensor.cl", name, defines); };
     const int blocks = most_lines(shape.tile) / kBlock;
-    return [=, n = n_, assume = build("assume_narrow"), survey = build("survey"), split = build("split"),
-            multiply = build("multiply")](const auto& a, const auto& b, const auto& product) {
+    return [=, n = n_, survey = build("survey"), split = build("split"), multiply = build("multiply")](
+               const auto& a, const auto& b, const auto& product) {
       return std::vector<Launch>{
-          {assume, {is_wide}, {}, Extent{}},
           {survey, {a, b, exponents, is_wide, n}, {n, 2 * kBlock}, Extent{kBlock, kBlock}},
           {split, {a, b, panels.a, panels.b, exponents, is_wide, n}, {32 * blocks, blocks, 2}, Extent{256}},
           {multiply,

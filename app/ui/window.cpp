@@ -102,7 +102,10 @@ class Window {
     }
     if (!stress_panel_) {
       fmt::print("{} frame{} in {:.1f} s\n", frames_, frames_ == 1 ? "" : "s", total.elapsed().count());
-      if (frames_ > 0) fmt::print("The first came {:.2f} s after the start\n", first_frame_ms_ / 1000);
+      if (frames_ > 0) {
+        fmt::print("The first came {:.2f} s after the start, and the last {:.2f} s\n", first_frame_ms_ / 1000,
+                   last_frame_ms_ / 1000);
+      }
       fmt::print("The panel took {:.3f} ms of CPU a frame, and input waited {:.0f} ms at most\n",
                  panel_ms_.summary().median, longest_wait_ms_);
     }
@@ -146,7 +149,8 @@ class Window {
     glfwSwapBuffers(window_);
 
     if (!has_new_frame) return;
-    if (frames_++ == 0) first_frame_ms_ = kLoadingMs + kSinceLoading.ms();
+    last_frame_ms_ = kLoadingMs + kSinceLoading.ms();
+    if (frames_++ == 0) first_frame_ms_ = last_frame_ms_;
     const Player& player = session_.player;
     session_.stats.add({std::exchange(since_frame_, {}).ms(), player.kernel_ms(), player.interop_ms(),
                         stage_.draw_ms(), presenting.ms()});
@@ -183,6 +187,7 @@ class Window {
   Histogram panel_ms_;
   double longest_wait_ms_ = 0;
   double first_frame_ms_ = 0;
+  double last_frame_ms_ = 0;
   Stopwatch since_frame_;
   std::int64_t frames_ = 0;
   bool just_woke_ = false;

@@ -39,7 +39,7 @@ TEST_F(PresentingTest, EverySceneShowsEveryTab) {
     xdotool("key space");
     // The row of tabs, from Present back to Scene.
     for (const int x : {290, 210, 130, 50}) click(x, kTabsRow);
-    EXPECT_THAT(close(), Ends(0, "The panel took")) << scene->name;
+    EXPECT_THAT(close(), testing::AllOf(Ends(0, "The first came"), Ends(0, "The panel took"))) << scene->name;
   }
 }
 

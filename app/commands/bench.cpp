@@ -28,7 +28,9 @@ Selection with_whole_tables(Selection selection) {
 
 ExitStatus bench_command(const Options& options) {
   if (options.max_size) return find_max_sizes(options);
-  Suite suite{.command = "bench", .timing = {{options.frames, options.duration}, options.size}};
+  Suite suite{.command = "bench",
+              .timing = {{options.frames, options.duration}, options.size},
+              .may_skip_drawing = true};
   for (Job& job : expand(with_whole_tables(options.selection)))
     suite.cases.push_back({std::move(job), kSmallCanvas});
   if (options.worker_from) return work_on(suite, options);

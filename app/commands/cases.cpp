@@ -18,6 +18,8 @@
 namespace clscope {
 namespace {
 
+constexpr std::string_view kNoRoute = "none";
+
 /// A command that runs this case alone.
 std::string replay_command(const Suite& suite, const Options& options, Job job, const Result& result) {
   job.variant = result.variant;
@@ -29,7 +31,7 @@ std::string replay_command(const Suite& suite, const Options& options, Job job, 
     words.insert(words.end(), {"--set", fmt::format("{}={}", first.name(), first.text())});
   words.insert(words.end(), {"--size", result.size, "--frame", std::to_string(result.frame)});
   RigChoice rig = options.rig;
-  rig.interop = result.interop;
+  if (result.interop != kNoRoute) rig.interop = result.interop;
   std::ranges::copy(driver_arguments(rig, options.fault), std::back_inserter(words));
   std::ranges::transform(words, words.begin(), shell_quoted);
   return join(words, " ");
@@ -111,18 +113,33 @@ class Worker {
     }
   }
 
+  /// The last case is held until now, so that this one can take over its input, and with the same settings
+  /// its shaders and textures too.
+  Pipeline& next_pipeline(const Rig& rig, const Route& route, Prepared prepared, Fault fault) {
+    if (last_pipeline_ && last_pipeline_->workload().outputs() != prepared.workload->outputs())
+      last_pipeline_.reset();
+    try {
+      last_pipeline_ = std::make_unique<Pipeline>(rig, route, prepared, last_pipeline_.get());
+    } catch (const BeyondDevice& refusal) {
+      const bool needs_opengl =
+          !prepared.workload->passes().empty() || options_.rig.interop != kAuto || fault == Fault::kStale;
+      if (needs_opengl || !suite_.may_skip_drawing) throw;
+      prepared.warning += fmt::format("{}it was not drawn, and only the kernel stage was checked: {}",
+                                      prepared.warning.empty() ? "" : "; ", refusal.what());
+      last_pipeline_.reset();
+      last_pipeline_ = std::make_unique<Pipeline>(rig, route, std::move(prepared), nullptr, Drawing::kOff);
+    }
+    return *last_pipeline_;
+  }
+
   void run_case(const Rig& rig, const Case& one, const Route& route, Fault fault, Result& result) {
     Job job = one.job;
     if (!job.input.empty() && !data_) data_ = load_input(job.input, job.raw, options_.frame);
     if (!job.input.empty()) job.data = data_;
     Prepared prepared = prepare(rig.device(), std::move(job), &rig.context().info());
-    // The last case is held until now, so that this one can take over its input, and with the same settings
-    // its shaders and textures too.
-    if (last_pipeline_ && last_pipeline_->workload().outputs() != prepared.workload->outputs())
-      last_pipeline_.reset();
-    last_pipeline_ = std::make_unique<Pipeline>(rig, route, std::move(prepared), last_pipeline_.get());
-    Pipeline& pipeline = *last_pipeline_;
+    Pipeline& pipeline = next_pipeline(rig, route, std::move(prepared), fault);
     add_resolved(pipeline.prepared(), result);
+    if (!pipeline.is_drawn()) result.interop = kNoRoute;
     Job asked = one.job;
     asked.settings.apply(pipeline.prepared().tuning);
     result.replay = replay_command(suite_, options_, asked, result);

@@ -26,7 +26,8 @@ struct Suite {
   Benchmark timing;
   /// Gets each case's pipeline with the checked frame still shown.
   std::function<void(Pipeline&)> after_checks;
-  std::string recording;  ///< The folder that gets the pictures and numbers, if any.
+  bool may_skip_drawing = false;  ///< Whether what OpenGL cannot hold is checked and timed without it.
+  std::string recording;          ///< The folder that gets the pictures and numbers, if any.
 };
 
 /// The options that choose these drivers and this fault.

@@ -137,7 +137,8 @@ ExitStatus find_max_sizes(const Options& options) {
     // The checked step is the only one timed, so that no baseline takes up memory.
     return work_on({.command = "bench",
                     .cases = {{only_job(expand(options.selection)), kSmallCanvas}},
-                    .timing = {{.usual = {}}}},
+                    .timing = {{.usual = {}}},
+                    .may_skip_drawing = true},
                    options);
   }
   require_report_paths(options, {});

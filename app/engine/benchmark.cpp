@@ -215,7 +215,7 @@ void benchmark(const Rig& rig, Pipeline& pipeline, const Benchmark& plan, Progre
     std::ranges::copy(copy.emplace(device, buffers, output_bytes, progress).meters(),
                       std::back_inserter(meters));
   }
-  if (plan.canvas) {
+  if (plan.canvas && pipeline.is_drawn()) {
     std::ranges::copy(frames.emplace(rig, pipeline, *plan.canvas, progress).meters(),
                       std::back_inserter(meters));
   }

@@ -86,12 +86,15 @@ Array draw_exactly(const Pipeline& pipeline, const Settings& look, Extent canvas
 Capture capture_frame(Pipeline& pipeline, std::int64_t frame, Extent canvas, Fault fault,
                       Progress& progress) {
   pipeline.seek(frame, progress);
-  const bool stamp_arrived = send_stamp(pipeline);
+  const bool stamp_arrived = pipeline.is_drawn() && send_stamp(pipeline);
   pipeline.inject(fault);
   std::vector<Array> computed = run_batch_ending_in(frame, 1, pipeline, progress);
   // Again at the end of a batch as long as the window's would be, so that batching is checked too.
   if (const int count = pipeline.batch_size(); count > 1)
     computed = run_batch_ending_in(frame, count, pipeline, progress);
+  if (!pipeline.is_drawn())
+    return {
+        .prepared = pipeline.prepared(), .frame = frame, .computed = std::move(computed), .is_drawn = false};
   while (pipeline.has_next()) pipeline.show_whole(progress);
 
   Capture capture = capture_shown(pipeline, with_shaded(pipeline, std::move(computed)));

@@ -22,6 +22,7 @@ struct Capture {
   std::vector<Array> computed;   ///< Each output, read through the API that computed it.
   std::vector<Array> in_opengl;  ///< Each that the route carried, read through OpenGL.
   bool stamp_arrived = true;     ///< Whether a stamp sent just before the frame reached OpenGL.
+  bool is_drawn = true;          ///< If not, it has only the first stage.
   std::vector<Shot> shots;
 };
 

@@ -52,6 +52,7 @@ std::vector<Finding> Judge::judge(const Capture& capture) {
   for (std::size_t output = 0; output < outputs.size(); ++output) {
     data_digests += findings.emplace_back(kernel_stage(capture, output)).check.digest;
   }
+  if (!capture.is_drawn) return findings;
   for (std::size_t output = 0, shown = 0; output < outputs.size(); ++output) {
     if (outputs[output].use == Use::kHidden || outputs[output].is_shaded) continue;
     findings.push_back(

@@ -31,18 +31,23 @@ int capacity_for(Settings& settings, const Device& device, const Route& route,
   return frames;
 }
 
-std::vector<Output> without_shaded(std::vector<Output> outputs) {
+std::vector<Output> carried_of(std::vector<Output> outputs, Drawing drawing) {
   std::erase_if(outputs, std::mem_fn(&Output::is_shaded));
+  for (Output& output : outputs) {
+    if (drawing == Drawing::kOff) output.use = Use::kHidden;
+  }
   return outputs;
 }
 
 }  // namespace
 
-Pipeline::Pipeline(const Rig& rig, const Route& route, Prepared prepared, const Pipeline* previous)
+Pipeline::Pipeline(const Rig& rig, const Route& route, Prepared prepared, const Pipeline* previous,
+                   Drawing drawing)
     : device_(rig.device()),
       route_(route),
       prepared_(std::move(prepared)),
-      outputs_(without_shaded(workload().outputs())),
+      drawing_(drawing),
+      outputs_(carried_of(workload().outputs(), drawing)),
       capacity_(capacity_for(prepared_.job.settings, device_, route, workload().outputs())),
       passes_(rig.context().info(), rig.sources(), workload().passes(), workload().outputs().back()),
       edits_(rig.sources().digest()) {
@@ -62,7 +67,7 @@ Pipeline::Pipeline(const Rig& rig, const Route& route, Prepared prepared, const 
   }
   if (!view_) view_ = view_type(job().scene->view).create(rig.sources());
   if (!exchange_) exchange_ = route.open(device_, outputs_, capacity_);
-  if (inputs_.empty()) {
+  if (inputs_.empty() && is_drawn()) {
     for (const auto& [input, use] : workload().shown_inputs()) {
       inputs_.push_back(std::make_shared<Storage>(*input->host, use));
     }
@@ -177,7 +182,7 @@ void Pipeline::show_next() {
     shown_.insert(shown_.end(), outputs.begin(), outputs.end());
     for (const Storage& output : shaded_) shown_.push_back(&output);
   }
-  if (std::exchange(inputs_are_old_, false)) {
+  if (std::exchange(inputs_are_old_, false) && is_drawn()) {
     for (auto input = inputs_.begin(); const ShownInput& shown : workload().shown_inputs())
       (*input++)->upload(*shown.input->host);
     upload_operands();

@@ -14,6 +14,8 @@
 
 namespace clscope {
 
+enum class Drawing { kOn, kOff };
+
 /// A workload, the route that carries its outputs, and the view that draws them.
 ///
 /// Frames are made in batches: begin, compute, end, and then show_next and shade for each. Only compute may
@@ -21,8 +23,10 @@ namespace clscope {
 class Pipeline {
  public:
   /// It shares with `previous` whatever still fits, so that changing a parameter allocates and uploads
-  /// little. The two must not have batches under way at once.
-  Pipeline(const Rig& rig, const Route& route, Prepared prepared, const Pipeline* previous = nullptr);
+  /// little. The two must not have batches under way at once. Without drawing, which takes an OpenCL
+  /// variant, nothing reaches OpenGL or is shown.
+  Pipeline(const Rig& rig, const Route& route, Prepared prepared, const Pipeline* previous = nullptr,
+           Drawing drawing = Drawing::kOn);
 
   void inject(Fault fault) { fault_ = fault; }
   /// Between batches: goes on with another picture of the same size, or from a simulation's next state.
@@ -36,6 +40,7 @@ class Pipeline {
   [[nodiscard]] const Prepared& prepared() const { return prepared_; }
   [[nodiscard]] const Workload& workload() const { return *prepared_.workload; }
   [[nodiscard]] const Route& route() const { return route_; }
+  [[nodiscard]] bool is_drawn() const { return drawing_ == Drawing::kOn; }
   [[nodiscard]] View& view() const { return *view_; }
   [[nodiscard]] const Device& device() const { return device_; }
 
@@ -81,6 +86,7 @@ class Pipeline {
   Device& device_;
   const Route& route_;
   Prepared prepared_;
+  Drawing drawing_;
   std::vector<Output> outputs_;  ///< Those that the route carries.
   int capacity_;
   PassRunner passes_;

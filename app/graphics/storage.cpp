@@ -47,26 +47,34 @@ void allocate_texture(GLenum target, const Layout& layout) {
   glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
 }
 
-constexpr std::size_t kStagedBytes = 16 << 20;
+/// NVIDIA 580 took a texture of 2.5 GiB with no error, and the card then drew nothing for any process.
+void require_safe_size(const Layout& layout) {
+  constexpr std::size_t kFirstUnsafe = std::size_t{1} << 31;
+  if (layout.bytes() < kFirstUnsafe) return;
+  if (!std::string_view(reinterpret_cast<const char*>(glGetString(GL_VENDOR))).starts_with("NVIDIA")) return;
+  throw BeyondDevice("{} MiB is too large to show: on NVIDIA's OpenGL, an array must be under {} MiB",
+                     layout.bytes() >> 20, kFirstUnsafe >> 20);
+}
 
-/// Asked for a buffer's bytes directly, NVIDIA's driver first makes a whole copy of its own on the host.
+/// Once asked for a buffer's bytes directly, NVIDIA's driver copies all of it to the host after every write.
 void download_in_stages(GLuint buffer, std::span<std::byte> bytes) {
+  const std::size_t step = std::min<std::size_t>(16 << 20, bytes.size());
   const BufferHandle stage;
   glBindBuffer(GL_COPY_READ_BUFFER, buffer);
   glBindBuffer(GL_COPY_WRITE_BUFFER, stage.name());
-  glBufferData(GL_COPY_WRITE_BUFFER, kStagedBytes, nullptr, GL_STREAM_READ);
-  for (std::size_t done = 0; done < bytes.size(); done += kStagedBytes) {
-    const auto size = static_cast<GLsizeiptr>(std::min(kStagedBytes, bytes.size() - done));
+  glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(step), nullptr, GL_STREAM_READ);
+  for (std::size_t done = 0; done < bytes.size(); done += step) {
+    const auto size = static_cast<GLsizeiptr>(std::min(step, bytes.size() - done));
     glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(done), 0, size);
     glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, size, bytes.data() + done);
   }
   glBindBuffer(GL_COPY_READ_BUFFER, 0);
-  require_no_gl_error("reading data back");
 }
 
 }  // namespace
 
 Storage::Storage(const Layout& layout, Use use) : layout_(layout), target_(target_of(use)) {
+  require_safe_size(layout);
   if (target_ == GL_ARRAY_BUFFER) {
     buffer_.emplace();
     bind();
@@ -86,6 +94,7 @@ Storage::Storage(const Array& array, Use use) : Storage(array.layout(), use) {
 
 Storage::Storage(const Layout& layout, const MemoryHandle& memory)
     : layout_(layout), target_(GL_ARRAY_BUFFER), buffer_(std::in_place) {
+  require_safe_size(layout);
   bind();
   glBufferStorageMemEXT(target_, static_cast<GLsizeiptr>(layout.bytes()), memory.name(), 0);
   require_no_gl_error("making a buffer in imported memory");
@@ -121,17 +130,15 @@ void Storage::upload(const std::byte* data, int first, int count) {
 
 Array Storage::download() const {
   Array array(layout_);
-  if (buffer_ && layout_.bytes() > kStagedBytes) {
-    download_in_stages(name(), array.as());
-  } else {
-    download(array);
-  }
+  download(array);
   return array;
 }
 
 void Storage::download(Array& into) const {
   bind();
-  if (buffer_) {
+  if (buffer_ && layout_.bytes() > (1 << 20)) {
+    download_in_stages(name(), into.as());
+  } else if (buffer_) {
     glGetBufferSubData(target_, 0, static_cast<GLsizeiptr>(layout_.bytes()), into.as().data());
   } else {
     const TextureFormat format = format_of(layout_);

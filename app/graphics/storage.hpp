@@ -38,7 +38,6 @@ class Storage {
   /// Fills a texture from a buffer with the same layout, on the device.
   void copy_from(const Storage& buffer);
   [[nodiscard]] Array download() const;
-  /// With one plain call, as a program that times its transfers would.
   void download(Array& into) const;
 
  private:

@@ -39,6 +39,22 @@ TEST_F(Bench, ANamedRouteNeverFallsBackAndAutoSaysWhyItDoes) {
   EXPECT_THAT(run(command + " --interop share"), Ends(125, "share route does not work"));
 }
 
+TEST_F(Bench, WhatOpenGlCannotHoldIsCheckedAndTimedUndrawn) {
+  const std::string task = " volume --set size=2049x3x2";
+  const std::string command = "clscope bench --frames 1 --json b.json" + task;
+  const Ending ending = run(command);
+  const Result result = report("b.json").results.at(0);
+  if (result.frame_ms) GTEST_SKIP() << "this driver has textures that wide";
+  ASSERT_THAT(ending, Ends(0, "was not drawn"));
+  EXPECT_EQ(result.interop, "none");
+  EXPECT_TRUE(result.kernel_ms);
+  EXPECT_THAT(run(result.replay), Ends(0, "was not drawn"));
+  EXPECT_THAT(run(command + " --inject bitflip"), Ends(1, "kernel stage"));
+  for (const std::string& needs_opengl :
+       {command + " --interop copy", command + " --inject stale", "clscope validate" + task})
+    EXPECT_THAT(run(needs_opengl), Ends(2, "too large to show")) << needs_opengl;
+}
+
 TEST_F(Bench, AFrameLongerThanTheDurationPassesNothing) {
   EXPECT_THAT(run("clscope bench deformer --set mesh=2048 /cl_kernel_workload_sin=1000000 --duration 0.2s"),
               Ends(125, "nothing could be checked"));

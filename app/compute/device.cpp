@@ -89,8 +89,18 @@ Array Device::download(const cl::Buffer& buffer, const Layout& layout) const {
   return array;
 }
 
-void Device::fill(const cl::Buffer& buffer, cl_uchar byte) const {
-  queue_.enqueueFillBuffer(buffer, byte, 0, buffer.getInfo<CL_MEM_SIZE>());
+void Device::fill(const cl::Buffer& buffer, cl_uchar byte, std::size_t most_for_driver) {
+  const cl_ulong size = buffer.getInfo<CL_MEM_SIZE>();
+  if (size <= most_for_driver) {
+    queue_.enqueueFillBuffer(buffer, byte, 0, size);
+    return;
+  }
+  Kernel own = kernel("cl/common/fill.cl", "fill");
+  own.handle.setArg(0, buffer);
+  own.handle.setArg(1, byte);
+  own.handle.setArg(2, size);
+  const std::size_t group = std::min(256, own.largest_group);
+  queue_.enqueueNDRangeKernel(own.handle, cl::NullRange, (size / (16 * group) + 1) * group, group);
 }
 
 std::shared_ptr<const Input> Device::input(const std::string& key, const std::function<Array()>& make) {

@@ -42,7 +42,7 @@ class Pipeline {
   [[nodiscard]] const Route& route() const { return route_; }
   [[nodiscard]] bool is_drawn() const { return drawing_ == Drawing::kOn; }
   [[nodiscard]] View& view() const { return *view_; }
-  [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] Device& device() const { return device_; }
 
   /// How many frames the next batch should have, so that it takes no more than a few milliseconds.
   [[nodiscard]] int batch_size() const;

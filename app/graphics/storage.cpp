@@ -47,15 +47,6 @@ void allocate_texture(GLenum target, const Layout& layout) {
   glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
 }
 
-/// NVIDIA 580 took a texture of 2.5 GiB with no error, and the card then drew nothing for any process.
-void require_safe_size(const Layout& layout) {
-  constexpr std::size_t kFirstUnsafe = std::size_t{1} << 31;
-  if (layout.bytes() < kFirstUnsafe) return;
-  if (!std::string_view(reinterpret_cast<const char*>(glGetString(GL_VENDOR))).starts_with("NVIDIA")) return;
-  throw BeyondDevice("{} MiB is too large to show: on NVIDIA's OpenGL, an array must be under {} MiB",
-                     layout.bytes() >> 20, kFirstUnsafe >> 20);
-}
-
 /// Once asked for a buffer's bytes directly, NVIDIA's driver copies all of it to the host after every write.
 void download_in_stages(GLuint buffer, std::span<std::byte> bytes) {
   const std::size_t step = std::min<std::size_t>(16 << 20, bytes.size());
@@ -74,7 +65,6 @@ void download_in_stages(GLuint buffer, std::span<std::byte> bytes) {
 }  // namespace
 
 Storage::Storage(const Layout& layout, Use use) : layout_(layout), target_(target_of(use)) {
-  require_safe_size(layout);
   if (target_ == GL_ARRAY_BUFFER) {
     buffer_.emplace();
     bind();
@@ -94,7 +84,6 @@ Storage::Storage(const Array& array, Use use) : Storage(array.layout(), use) {
 
 Storage::Storage(const Layout& layout, const MemoryHandle& memory)
     : layout_(layout), target_(GL_ARRAY_BUFFER), buffer_(std::in_place) {
-  require_safe_size(layout);
   bind();
   glBufferStorageMemEXT(target_, static_cast<GLsizeiptr>(layout.bytes()), memory.name(), 0);
   require_no_gl_error("making a buffer in imported memory");

@@ -83,8 +83,8 @@ struct ViewType {
   /// Returns no function for a look that has no painter.
   Painter (*paint)(std::span<const Array* const> data, const Settings& look, Extent canvas) = nullptr;
   /// What the panel offers, if not every parameter: those that apply to this look, with ranges and automatic
-  /// values fitted to the data.
-  std::vector<Settings::Entry> (*controls)(const Survey& survey, const Settings& look) = nullptr;
+  /// values fitted to the first array. That is null until one is shown.
+  std::vector<Parameter> (*controls)(const Storage* first, const Settings& look) = nullptr;
   /// Null if it has none. `subject` is the name of the scene's last output.
   std::vector<Caption> (*captions)(std::string_view subject, std::span<const Storage* const> data,
                                    const Settings& look, Extent canvas) = nullptr;

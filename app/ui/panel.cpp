@@ -184,9 +184,10 @@ void draw_look(Session& session) {
     return draw_settings(session, session.look(), session.look());
   const auto exhibit = session.exhibit();
   const bool is_shown = exhibit && &exhibit->look == &session.look();
-  for (const Settings::Entry& entry :
-       controls(is_shown ? exhibit->data[0]->survey() : Survey(), session.look())) {
-    if (const auto edit = parameter_widget(entry, entry.value)) session.set(entry.name(), *edit);
+  for (const Parameter& parameter : controls(is_shown ? exhibit->data[0] : nullptr, session.look())) {
+    const Value value =
+        std::ranges::find(session.look().entries(), name_of(parameter), &Settings::Entry::name)->value;
+    if (const auto edit = parameter_widget({parameter, value}, value)) session.set(name_of(parameter), *edit);
   }
 }
 
@@ -212,7 +213,9 @@ void draw_routes(Session& session) {
     const auto cost = session.route_ms.find(route);
     const std::string label =
         fmt::format("{0}{1}###{0}", route->name,
-                    cost == session.route_ms.end() ? "" : fmt::format(" {:.2f} ms", cost->second));
+                    cost == session.route_ms.end()
+                        ? ""
+                        : fmt::format(" {:.{}f} ms", cost->second, cost->second < 0.01 ? 3 : 2));
     if (route != routes.front()) ImGui::SameLine();
     if (toggle(label.c_str(), current != nullptr && route == &current->route(), width))
       session.set_route(*route);

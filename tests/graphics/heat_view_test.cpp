@@ -163,5 +163,13 @@ TEST_F(HeatViewTest, CaptionsNameThePanesAndNumberTheBars) {
                                              "Relative error", "1e-09", "1e-05", "1e-07"}));
 }
 
+TEST_F(HeatViewTest, OffersTheErrorPaneOnlyWhereThereIsOne) {
+  for (const int rows : {1, 3}) {
+    const Uploaded scene(Field({4, rows}, 1, 2));
+    const auto is_pane = [](const Parameter& one) { return name_of(one) == kErrorPane.name; };
+    EXPECT_EQ(std::ranges::any_of(type().controls(&scene.guide, scene.look), is_pane), rows > 1);
+  }
+}
+
 }  // namespace
 }  // namespace clscope::heat_view

@@ -46,7 +46,7 @@ double Scale::number(double tone) const {
 
 std::vector<Pane> panes_of(Extent values, const Layout& first, const Survey& survey, const Settings& look,
                            Extent canvas) {
-  const int count = first.channels == 4 && look.is(kErrorPane, "shown") ? 2 : 1;
+  const int count = has_exact_values(first) && look.is(kErrorPane, "shown") ? 2 : 1;
   const Extent map = folded(values);
   // The margins leave room below for the bar, its numbers and the title.
   const dvec2 whole = to_vector(canvas);

@@ -175,6 +175,13 @@ class HeatView : public View {
   ScreenShader verdicts_;
 };
 
+std::vector<Parameter> controls(const Storage* first, const Settings& /*look*/) {
+  std::vector<Parameter> offered = type().parameters;
+  if (first == nullptr || !has_exact_values(first->layout()))
+    std::erase_if(offered, [](const Parameter& one) { return name_of(one) == kErrorPane.name; });
+  return offered;
+}
+
 }  // namespace
 
 std::unique_ptr<View> create(const Sources& sources, int most_texels) {
@@ -188,9 +195,10 @@ const ViewType& type() {
       .checked_looks = {"", "colour_scale=log colours=fire zoom=5 pan_x=0.35"},
       .create = [](const Sources& sources) { return create(sources, gl_limit(GL_MAX_TEXTURE_BUFFER_SIZE)); },
       .paint = paint,
+      .controls = controls,
       .captions = captions,
       .hide_rounding = [](Buffers data) -> std::string_view {
-        return data.front()->layout().channels == 4 ? "error_pane=hidden" : "";
+        return has_exact_values(data.front()->layout()) ? "error_pane=hidden" : "";
       }};
   return heat;
 }

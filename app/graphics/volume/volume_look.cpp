@@ -112,21 +112,15 @@ std::vector<Pane> panes_of(const Shape& shape, const Settings& look, Extent canv
           pane_for((axis + 2) % 3, {{large, 0}, {canvas.x - large, lower}})};
 }
 
-std::vector<Settings::Entry> controls(const Survey& survey, const Settings& look) {
-  const auto [window, level, surface] = fitted_to(survey);
+std::vector<Parameter> controls(const Storage* first, const Settings& look) {
+  const auto [window, level, surface] = fitted_to(first != nullptr ? first->survey() : Survey());
   std::vector<Parameter> offered{kMode, kColours, window, level};
   // The mouse moves the wipe and the camera.
   if (look.is(kMode, "solid")) offered.insert(offered.end(), {surface, kClip});
   offered.emplace_back(kAxis);
   if (look.is(kMode, "slice")) offered.emplace_back(kSlices.at(axis_of(look)));
   if (look.is(kMode, "three")) offered.insert(offered.end(), kSlices.begin(), kSlices.end());
-
-  std::vector<Settings::Entry> entries;
-  entries.reserve(offered.size());
-  for (const Parameter& parameter : offered)
-    entries.push_back(
-        {parameter, std::ranges::find(look.entries(), name_of(parameter), &Settings::Entry::name)->value});
-  return entries;
+  return offered;
 }
 
 }  // namespace clscope::volume_view

@@ -63,6 +63,6 @@ struct Pane {
 /// The one or three panes of a flat view. They tile the canvas.
 std::vector<Pane> panes_of(const Shape& shape, const Settings& look, Extent canvas);
 
-std::vector<Settings::Entry> controls(const Survey& survey, const Settings& look);
+std::vector<Parameter> controls(const Storage* first, const Settings& look);
 
 }  // namespace clscope::volume_view

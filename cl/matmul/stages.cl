@@ -4,7 +4,7 @@
 
 #if NVIDIA_CAPABILITY == 90
 
-// Hopper's copy engine takes a whole run from one work-item, and draws a fifth more from the cache than loads do.
+// Hopper's copy engine takes a whole run from one work-item, and gets more out of the cache than loads do.
 
 INLINE void open_stages(local ulong* arrivals) {
   if (get_local_id(0) == 0) {

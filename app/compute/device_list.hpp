@@ -31,6 +31,9 @@ struct DeviceInfo {
   std::size_t local_memory = 0;
   Extent largest_group_sides;
   int largest_group = 0;
+
+  /// Oclgrind claims to be a GPU.
+  [[nodiscard]] bool is_cpu_or_simulator() const { return is_cpu || platform == "Oclgrind"; }
 };
 
 std::vector<cl::Platform> list_platforms();

@@ -1,10 +1,12 @@
 // Copies from global to local memory that run while a group of GROUP work-items computes. Local memory has
-// STAGES stages, which take the steps in turn, and each has an `arrivals` word. All work-items call everything.
-// Copies are whole multiples of GROUP.
+// STAGES stages, which take the steps in turn, and on Hopper each has an `arrivals` word. All work-items call
+// everything. Copies are whole multiples of GROUP.
 
 #if NVIDIA_CAPABILITY == 90
 
 // Hopper's copy engine takes a whole run from one work-item, and gets more out of the cache than loads do.
+
+#define DECLARE_ARRIVALS(name) local ulong name[STAGES]
 
 INLINE void open_stages(local ulong* arrivals) {
   if (get_local_id(0) == 0) {
@@ -42,6 +44,9 @@ INLINE void await_step(local ulong* arrivals, uint step) {
 }
 
 #else
+
+// The stages alone can fill a local memory of 32 KiB.
+#define DECLARE_ARRIVALS(name) local ulong* const name = 0
 
 INLINE void open_stages(local ulong* arrivals) {}
 INLINE void announce_step(local ulong* arrivals, uint step, int count) {}

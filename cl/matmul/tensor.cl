@@ -84,7 +84,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
     global float* restrict product, global const int* restrict exponents,
     global const int* restrict found_wide, int n) {
   local uint4 stages[STAGES * STAGE];
-  local ulong arrivals[STAGES];
+  DECLARE_ARRIVALS(arrivals);
   const int2 tile = tile_place(GROUP);
   if (tile.y * TILE_HEIGHT >= n) return;
   open_stages(arrivals);

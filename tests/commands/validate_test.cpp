@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "core/text.hpp"
 #include "scenes/catalogue.hpp"
@@ -32,13 +33,21 @@ TEST_P(EveryScene, PassesQuickValidationInEveryVariant) {
 }
 
 TEST_P(EveryScene, RunsCleanUnderOclgrind) {
+  std::set<std::string> ran;
   for (const std::string_view settings : GetParam()->tiny_cases) {
     std::string command = kUnderOclgrind + std::string(GetParam()->name);
     for (const std::string& assignment : split(settings, ' ')) command += " --set " + assignment;
-    EXPECT_THAT(run(command), Ends(0, "Oclgrind"));
+    EXPECT_THAT(run(command + " --json v.json"), Ends(0, "Oclgrind"));
     EXPECT_EQ(read("log"), "") << settings;
+    for (const Result& result : report("v.json").results) {
+      if (result.status == Status::kPass) ran.insert(result.variant);
+    }
   }
-  EXPECT_FALSE(GetParam()->tiny_cases.empty());
+  for (const Variant& variant : GetParam()->variants) {
+    const bool is_only_ptx = GetParam()->name == "nlm" && variant.name == "tensor";
+    if (variant.api != kOpenClApi || is_only_ptx) continue;
+    EXPECT_THAT(ran, testing::Contains(variant.name));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Validate, EveryScene, testing::ValuesIn(all_scenes()),

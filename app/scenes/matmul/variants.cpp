@@ -82,15 +82,14 @@ class Builder {
 
   [[nodiscard]] Multiplier tensor(const Shape& shape) const {
     const DeviceInfo& info = device_.info();
-    // On another maker's GPU, auto would take the imitation for a fast variant. Oclgrind claims to be a GPU.
-    const bool imitates = (info.is_cpu || info.platform == "Oclgrind") && n_ <= kMostImitated;
+    // On another maker's GPU, auto would take the imitation for a fast variant.
+    const bool imitates = info.is_cpu_or_simulator() && n_ <= kMostImitated;
     if (info.nvidia_capability < 80 && !imitates) {
       throw Unsupported(
           "it needs an NVIDIA GPU of compute capability 8.0 or more; a CPU imitates one up to n={}",
           kMostImitated);
     }
-    require_group(kBlock * kBlock,
-                  shape.stages * (sizeof(float) * kBlock * (shape.tile.x + shape.tile.y) + sizeof(cl_ulong)));
+    require_group(kBlock * kBlock, sizeof(float) * shape.stages * kBlock * (shape.tile.x + shape.tile.y));
     // Wide entries take two floats each.
     const Panels panels = allocate_panels(shape.tile, 2 * rounded_up(kBlock));
     const cl::Buffer exponents = device_.allocate(2 * sizeof(cl_int) * n_);

@@ -53,7 +53,8 @@ Denoiser::Plan plan_for(std::string_view variant, Extent tile, const Filter& fil
     return fitted({{2 * tile.x, 2}, tile, kHalfError}, filter, scalar, device, 9 - filter.patch);
   }
   if (variant == "cpu") {
-    if (!device.is_cpu) throw Unsupported("it needs a CPU device, for its large private arrays");
+    if (!device.is_cpu_or_simulator())
+      throw Unsupported("it needs a CPU device, for its large private arrays");
     // Those arrays lie on a thread's stack.
     if (tile.x % 8 != 0 || tile.count() > 16384)
       throw Unsupported("its tile is a multiple of 8 pixels wide, and has at most 16384");

@@ -18,8 +18,6 @@
 namespace clscope {
 namespace {
 
-constexpr std::string_view kNoRoute = "none";
-
 /// A command that runs this case alone.
 std::string replay_command(const Suite& suite, const Options& options, Job job, const Result& result) {
   job.variant = result.variant;

@@ -63,9 +63,10 @@ void KernelCache::keep(std::string_view recipe, std::string_view binary) const {
   }
 }
 
-void KernelCache::forget(std::string_view recipe) const {
-  std::error_code absent;
-  std::filesystem::remove(folder_ / digest_of(cache_key(recipe)), absent);
+bool KernelCache::forget(std::string_view recipe) const {
+  std::error_code failure;
+  std::filesystem::remove(folder_ / digest_of(cache_key(recipe)), failure);
+  return !failure;
 }
 
 void KernelCache::drop_oldest() const {

@@ -23,7 +23,8 @@ class KernelCache {
   [[nodiscard]] std::optional<std::string> find(std::string_view recipe) const;
   /// Makes room by dropping the entries that have gone unused longest.
   void keep(std::string_view recipe, std::string_view binary) const;
-  void forget(std::string_view recipe) const;
+  /// Returns whether there is now no such entry.
+  [[nodiscard]] bool forget(std::string_view recipe) const;
 
  private:
   void drop_oldest() const;

@@ -60,11 +60,12 @@ std::string RouteGuard::try_safely(const GlInfo& gl, const DeviceInfo& info, con
   constexpr Seconds kPatience{15};
   const std::string drivers =
       join({gl.renderer, gl.version, gl.window_system, info.platform, info.name, info.driver, info.uuid});
-  if (!trial_ && passes_->find(question_) != drivers) trial_.emplace(route_, device_);
+  const bool has_passed = passes_ && passes_->find(question_) == drivers;
+  // The note is gone meanwhile, so if this process ends here after all, the next one sends a child first.
+  const bool is_forgotten = passes_ && passes_->forget(question_);
+  if (!trial_ && !(has_passed && is_forgotten)) trial_.emplace(route_, device_);
   std::string refusal = trial_ ? trial_->refusal(kPatience) : "";
   if (!refusal.empty()) return refusal;
-  // If this process ends here after all, the next one sends a child first.
-  if (passes_) passes_->forget(question_);
   refusal = try_route(route_, info, sources, device);
   if (passes_ && refusal.empty()) passes_->keep(question_, drivers);
   return refusal;

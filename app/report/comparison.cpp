@@ -146,7 +146,12 @@ class Comparer {
 
   /// A case that was simply not asked for is no regression; one that this device can no longer run is.
   void mark_missing(CaseComparison& one) const {
-    const std::string refusal = after_.fact("why_not_" + one.before->interop);
+    const auto undrawn = std::ranges::find_if(after_.results, [&old = *one.before](const Result& result) {
+      return result.interop == kNoRoute && result.scene == old.scene && result.variant == old.variant &&
+             conditions_of(result) == conditions_of(old);
+    });
+    const std::string refusal =
+        undrawn != after_.results.end() ? undrawn->warning : after_.fact("why_not_" + one.before->interop);
     const bool lost_route = !refusal.empty();
     const bool same_system =
         same_device_ && before_.fact("gl_window_system") == after_.fact("gl_window_system");

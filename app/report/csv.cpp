@@ -47,6 +47,7 @@ Cells cells_of(const Report& report, const Result& result) {
   for (const auto& [name, number] : result.rates) add(name, number);
   for (const auto& [name, value] : result.params) add(name, value);
   for (const auto& [name, value] : result.look) add(name, value);
+  if (!result.warning.empty()) add("warning", result.warning);
   return cells;
 }
 

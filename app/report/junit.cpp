@@ -16,6 +16,7 @@ struct TestCase {
   Status status;
   std::string message;
   std::string replay;
+  std::string warning;
 };
 
 /// XML 1.0 has no way to write control characters, or bytes that are not UTF-8.
@@ -49,7 +50,10 @@ std::string format_suite(const std::string& command, const Facts& properties,
     pugi::xml_node node = suite.append_child("testcase");
     set(node, "classname", one.group);
     set(node, "name", one.name);
-    if (one.status == Status::kPass) continue;
+    if (one.status == Status::kPass) {
+      if (!one.warning.empty()) node.append_child("system-out").text() = xml_text(one.warning).c_str();
+      continue;
+    }
     const pugi::xml_node verdict = node.append_child(one.status == Status::kFail    ? "failure"
                                                      : one.status == Status::kError ? "error"
                                                                                     : "skipped");
@@ -71,7 +75,8 @@ void add_run_error(const std::string& why, std::vector<TestCase>& cases) {
 std::string format_junit(const Report& report) {
   std::vector<TestCase> cases;
   for (const Result& result : report.results)
-    cases.push_back({result.scene, result.title(), result.status, result.reason, result.replay});
+    cases.push_back(
+        {result.scene, result.title(), result.status, result.reason, result.replay, result.warning});
   if (!report.trouble.empty()) add_run_error(report.trouble, cases);
   if (report.status() == Status::kUnsupported) add_run_error("nothing could be checked", cases);
   return format_suite(report.command, report.system, cases);

@@ -70,7 +70,8 @@ std::string text_of(const Matrix& matrix, bool in_colour) {
 std::vector<Row> systems_of(std::span<const NamedReport> reports) {
   std::vector<Row> rows{{"report", "OpenCL", "driver", "OpenGL", "route", "frames of", "results"}};
   for (const auto& [name, report] : reports) {
-    const Result& first = report.results.front();
+    const Result& first = *std::ranges::min_element(
+        report.results, {}, [](const Result& result) { return result.interop == kNoRoute; });
     Row& row =
         rows.emplace_back(Row{name, report.fact("cl_device"), report.fact("cl_driver"),
                               report.fact("gl_renderer"), first.interop, first.size, format_counts(report)});

@@ -30,6 +30,8 @@ constexpr std::string_view name_of(Status status) {
 constexpr const char* kKernelStage = "kernel";
 constexpr const char* kInteropStage = "interop";
 constexpr const char* kPixelStage = "pixels";
+/// The route of a case that was too large to draw.
+constexpr const char* kNoRoute = "none";
 /// The subject of the picture that is drawn with a case's look unchanged.
 constexpr std::string_view kOwnLook = "main view";
 

@@ -41,13 +41,15 @@ TEST_F(Bench, ANamedRouteNeverFallsBackAndAutoSaysWhyItDoes) {
 
 TEST_F(Bench, WhatOpenGlCannotHoldIsCheckedAndTimedUndrawn) {
   const std::string task = " volume --set size=2049x3x2";
-  const std::string command = "clscope bench --frames 1 --json b.json" + task;
+  const std::string command = "clscope bench --frames 1 --json b.json --csv b.csv --junit b.xml" + task;
   const Ending ending = run(command);
   const Result result = report("b.json").results.at(0);
   if (result.frame_ms) GTEST_SKIP() << "this driver has textures that wide";
   ASSERT_THAT(ending, Ends(0, "was not drawn"));
   EXPECT_EQ(result.interop, "none");
   EXPECT_TRUE(result.kernel_ms);
+  for (const char* told : {"clscope report b.json", "cat b.csv", "cat b.xml"})
+    EXPECT_THAT(run(told), Ends(0, "was not drawn")) << told;
   EXPECT_THAT(run(result.replay), Ends(0, "was not drawn"));
   EXPECT_THAT(run(command + " --inject bitflip"), Ends(1, "kernel stage"));
   for (const std::string& needs_opengl :

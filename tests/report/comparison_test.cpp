@@ -138,6 +138,16 @@ TEST_F(ComparisonTest, ALostRouteIsARegressionOnTheSameDeviceOnly) {
   expect(record(), record(copying_on("another")), Outcome::kMissing, ExitStatus::kNothingRan);
 }
 
+TEST_F(ComparisonTest, ACaseThatCanNoLongerBeDrawnIsARegression) {
+  const Recording& undrawn = record([](Report& report) {
+    report.results[0].interop = kNoRoute;
+    report.results[0].warning = "out of memory";
+  });
+  expect(record(), undrawn, Outcome::kMissing, ExitStatus::kWrong);
+  EXPECT_THAT(compare(record(), undrawn).cases[0].detail, testing::HasSubstr("out of memory"));
+  expect(undrawn, undrawn, Outcome::kIdentical, ExitStatus::kPass);
+}
+
 TEST_F(ComparisonTest, OnlyBenchReportsFromOneDeviceRegressInTime) {
   const auto timed = [&](const char* command, const char* device, double ms) -> const Recording& {
     return record([=](Report& report) {

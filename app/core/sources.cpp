@@ -24,28 +24,38 @@ bool is_editors_litter(const std::string& name) {
 }
 
 struct Expansion {
+  struct Place {
+    std::size_t file;
+    std::size_t line;
+  };
+
   std::string text;
   std::vector<std::string> files;
-  std::vector<std::string> places;  ///< FILE:LINE for each line of the text.
+  std::vector<Place> places;  ///< Of each line of the text.
+
+  [[nodiscard]] std::string name_of(Place place) const {
+    return fmt::format("{}:{}", files[place.file], place.line);
+  }
 
   void append(const std::string& file, const SourceFiles& replacements) {
     if (std::ranges::count(files, file) > 0) return;
     if (!replacements.contains(file) && !embedded_files().contains(file))
       throw DeviceError("there is no source file {}", file);
     const std::string root = file.substr(0, file.find('/') + 1);
-    const auto mark = [&, place = files.size()](std::size_t line) {
+    const std::size_t place = files.size();
+    const auto mark = [&](std::size_t line) {
       return root == "cl/" ? fmt::format("#line {} \"{}\"", line, file)
                            : fmt::format("#line {}", place * kLinesPerFile + line);
     };
     files.push_back(file);
-    const auto add = [&](const std::string& line, int number) {
+    const auto add = [&](const std::string& line, std::size_t number) {
       text += line + '\n';
-      places.push_back(fmt::format("{}:{}", file, number));
+      places.push_back({place, number});
     };
     add(mark(1), 1);
     std::istringstream lines(replacements.contains(file) ? replacements.at(file)
                                                          : std::string(embedded_files().at(file)));
-    int number = 1;
+    std::size_t number = 1;
     for (std::string line; std::getline(lines, line); ++number) {
       if (trim(line).starts_with(kInclude)) {
         append(root + split(line, '"')[1], replacements);
@@ -65,7 +75,7 @@ void name_glsl_place(const Expansion& expansion, std::string& line) {
   const auto number = parse_number<std::size_t>(line.substr(start + 2, end - start - 2));
   if (!number || *number / kLinesPerFile >= expansion.files.size()) return;
   line.replace(start, end - start + (line[end] == ')' ? 1 : 0),
-               fmt::format("{}:{}", expansion.files[*number / kLinesPerFile], *number % kLinesPerFile));
+               expansion.name_of({*number / kLinesPerFile, *number % kLinesPerFile}));
 }
 
 /// NVIDIA's OpenCL ignores #line, and counts the lines of the whole text.
@@ -74,7 +84,8 @@ void name_opencl_place(const Expansion& expansion, std::string& line) {
   if (!line.starts_with(kWholeText)) return;
   const std::size_t end = line.find(':', kWholeText.size());
   const auto number = parse_number<std::size_t>(line.substr(kWholeText.size(), end - kWholeText.size()));
-  if (number && *number - 1 < expansion.places.size()) line.replace(0, end, expansion.places[*number - 1]);
+  if (number && *number - 1 < expansion.places.size())
+    line.replace(0, end, expansion.name_of(expansion.places[*number - 1]));
 }
 
 Expansion expansion_of(std::string_view name, const SourceFiles& replacements) {

@@ -43,6 +43,7 @@ TEST_P(EveryScene, RunsCleanUnderOclgrind) {
       if (result.status == Status::kPass) ran.insert(result.variant);
     }
   }
+  EXPECT_FALSE(GetParam()->tiny_cases.empty());
   for (const Variant& variant : GetParam()->variants) {
     const bool is_only_ptx = GetParam()->name == "nlm" && variant.name == "tensor";
     if (variant.api != kOpenClApi || is_only_ptx) continue;

@@ -114,7 +114,7 @@ class Sculptor {
     for (float& number : noise_) number = static_cast<float>(random() >> 8) * 0x1p-24F - 0.5F;
   }
 
-  void carve_plane(int z, Array& volume) const {
+  void carve_plane(int z, Array& slab, int first_plane) const {
     std::mt19937 random(z);
     std::vector<float> grain(size_.x);
     std::vector<float> row(size_.x);
@@ -126,7 +126,7 @@ class Sculptor {
       std::ranges::fill(row, kHaze);
       for (std::size_t layer = 0; layer < kLayers.size(); ++layer) add_layer(layer, y, z, grain, row.data());
       for (int x = 0; x < size_.x; ++x) row[x] += kGrain * grain[x];
-      volume.write({0, y, z}, row);
+      slab.write({0, y, z - first_plane}, row);
     }
   }
 
@@ -170,11 +170,13 @@ class Sculptor {
 
 }  // namespace
 
-Array built_in_volume(Extent size, Scalar scalar) {
-  Array volume({size, 1, scalar});
+Array built_in_slab(Extent size, Scalar scalar, int first_plane, int depth) {
+  Array slab({{size.x, size.y, depth}, 1, scalar});
   const Sculptor sculptor(size);
-  parallel_for(size.z, [&](int z) { sculptor.carve_plane(z, volume); });
-  return volume;
+  parallel_for(depth, [&](int plane) { sculptor.carve_plane(first_plane + plane, slab, first_plane); });
+  return slab;
 }
+
+Array built_in_volume(Extent size, Scalar scalar) { return built_in_slab(size, scalar, 0, size.z); }
 
 }  // namespace clscope

@@ -9,5 +9,7 @@ namespace clscope {
 /// misplaced voxel goes unseen. Every size shows the same object, stretched to fit, and the same size always
 /// gives the same bytes. `scalar` is kF16 or kF32.
 Array built_in_volume(Extent size, Scalar scalar);
+/// Some planes of that volume.
+Array built_in_slab(Extent size, Scalar scalar, int first_plane, int depth);
 
 }  // namespace clscope

@@ -122,8 +122,8 @@ class Worker {
       const bool needs_opengl =
           !prepared.workload->passes().empty() || options_.rig.interop != kAuto || fault == Fault::kStale;
       if (needs_opengl || !suite_.may_skip_drawing) throw;
-      prepared.warning += fmt::format("{}it was not drawn, and only the kernel stage was checked: {}",
-                                      prepared.warning.empty() ? "" : "; ", refusal.what());
+      prepared.warn(
+          fmt::format("it was not drawn, and only the kernel stage was checked: {}", refusal.what()));
       last_pipeline_.reset();
       last_pipeline_ = std::make_unique<Pipeline>(rig, route, std::move(prepared), nullptr, Drawing::kOff);
     }

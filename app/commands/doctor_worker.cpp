@@ -23,7 +23,7 @@ Facts facts_of(const DeviceInfo& device) {
                                          : "other"},
                 {"compute_units", std::to_string(device.compute_units)},
                 {"memory_mib", std::to_string(device.memory >> 20)},
-                {"largest_allocation_mib", std::to_string(device.largest_allocation >> 20)},
+                {"largest_allocation_mib", std::to_string(device.offered_allocation >> 20)},
                 {"local_memory_kib", std::to_string(device.local_memory >> 10)},
                 {"largest_group", std::to_string(device.largest_group)},
                 {"lists_sharing", lists_sharing ? "yes" : "no"}});

@@ -68,8 +68,10 @@ std::vector<Tuning> Device::tunings() const {
 void Device::require_room(const std::vector<std::size_t>& sizes) const {
   for (const std::size_t bytes : sizes) {
     if (bytes > info_.largest_allocation) {
+      const bool is_our_limit = info_.largest_allocation < info_.offered_allocation;
       throw BeyondDevice("this size needs a buffer of {} MiB, but {} allows at most {} MiB", mebibytes(bytes),
-                         info_.name, mebibytes(info_.largest_allocation));
+                         is_our_limit ? "on NVIDIA's driver clscope" : info_.name,
+                         mebibytes(info_.largest_allocation));
     }
   }
   if (const std::size_t total = std::reduce(sizes.begin(), sizes.end()); total > info_.memory) {
@@ -89,18 +91,8 @@ Array Device::download(const cl::Buffer& buffer, const Layout& layout) const {
   return array;
 }
 
-void Device::fill(const cl::Buffer& buffer, cl_uchar byte, std::size_t most_for_driver) {
-  const cl_ulong size = buffer.getInfo<CL_MEM_SIZE>();
-  if (size <= most_for_driver) {
-    queue_.enqueueFillBuffer(buffer, byte, 0, size);
-    return;
-  }
-  Kernel own = kernel("cl/common/fill.cl", "fill");
-  own.handle.setArg(0, buffer);
-  own.handle.setArg(1, byte);
-  own.handle.setArg(2, size);
-  const std::size_t group = std::min(256, own.largest_group);
-  queue_.enqueueNDRangeKernel(own.handle, cl::NullRange, (size / (16 * group) + 1) * group, group);
+void Device::fill(const cl::Buffer& buffer, cl_uchar byte) const {
+  queue_.enqueueFillBuffer(buffer, byte, 0, buffer.getInfo<CL_MEM_SIZE>());
 }
 
 std::shared_ptr<const Input> Device::input(const std::string& key, const std::function<Array()>& make) {

@@ -68,9 +68,7 @@ class Device {
   void require_room(const std::vector<std::size_t>& sizes) const;
   [[nodiscard]] cl::Buffer allocate(std::size_t bytes) const;
   [[nodiscard]] Array download(const cl::Buffer& buffer, const Layout& layout) const;
-  /// Sets every byte of the buffer. A kernel of ours takes the large ones: from 2 GiB on, NVIDIA's
-  /// clEnqueueFillBuffer hangs (inducer/pyopencl 395), and can leave the card unable to draw for any process.
-  void fill(const cl::Buffer& buffer, cl_uchar byte, std::size_t most_for_driver = 1 << 30);
+  void fill(const cl::Buffer& buffer, cl_uchar byte) const;
 
   /// The input called `key`. `make` runs only if nothing else holds that input, so a workload that replaces
   /// another gets its data at once.

@@ -11,6 +11,9 @@
 namespace clscope {
 namespace {
 
+/// Buffers of 2 GiB and more can leave the card unable to draw for any process: see docs/interop.md.
+constexpr std::size_t kLargestOnNvidia = std::size_t{2000} << 20;
+
 DeviceInfo inspect(const cl::Platform& platform, const cl::Device& device, int index) {
   const auto type = device.getInfo<CL_DEVICE_TYPE>();
   const auto sides = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
@@ -30,11 +33,12 @@ DeviceInfo inspect(const cl::Platform& platform, const cl::Device& device, int i
                   .lanes = static_cast<int>(std::bit_floor(
                       std::clamp(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(), 2U, 16U))),
                   .memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
-                  .largest_allocation = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+                  .offered_allocation = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
                   .local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
                   .largest_group_sides = {static_cast<int>(sides[0]), static_cast<int>(sides[1]),
                                           static_cast<int>(sides[2])},
                   .largest_group = static_cast<int>(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>())};
+  info.largest_allocation = std::min(info.offered_allocation, info.is_nvidia ? kLargestOnNvidia : SIZE_MAX);
   if (info.is_nvidia) {
     info.nvidia_capability = static_cast<int>(10 * device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
                                               device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());

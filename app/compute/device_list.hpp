@@ -27,7 +27,8 @@ struct DeviceInfo {
   int compute_units = 0;
   int lanes = 0;  ///< The floats that one of its registers holds, but from 2 to 16, so always a vector.
   std::size_t memory = 0;
-  std::size_t largest_allocation = 0;
+  std::size_t offered_allocation = 0;  ///< The largest buffer, by the driver's word.
+  std::size_t largest_allocation = 0;  ///< The largest that is safe to use.
   std::size_t local_memory = 0;
   Extent largest_group_sides;
   int largest_group = 0;

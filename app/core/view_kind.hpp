@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string_view>
+#include <string>
 
 #include "core/array.hpp"
 
@@ -20,10 +20,11 @@ enum class Use { kHidden, kBuffer, kTexture2d, kTexture3d };
 
 /// An array that a scene's kernels fill.
 struct Output {
-  std::string_view name;
+  std::string name;
   Layout layout;
   Use use = Use::kHidden;
-  bool is_shaded = false;  ///< Filled by shader passes instead. Such outputs come last.
+  bool is_shaded = false;        ///< Filled by shader passes instead. Such outputs come last.
+  bool is_further_part = false;  ///< Of the same array as the first output.
   bool operator==(const Output&) const = default;
 };
 

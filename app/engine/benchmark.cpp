@@ -132,12 +132,15 @@ class FrameMeters {
 
 /// Upload of the operands, one step and download of the first output, through the variant's own API.
 Meter end_to_end_meter(Pipeline& pipeline, const Targets& buffers, Progress& progress) {
-  const auto result = std::make_shared<Array>(pipeline.workload().outputs().front().layout);
-  return {[&pipeline, &buffers, &progress, result] {
+  const auto parts = std::make_shared<std::vector<Array>>();
+  for (const Output& output : pipeline.workload().outputs()) {
+    if (parts->empty() || output.is_further_part) parts->emplace_back(output.layout);
+  }
+  return {[&pipeline, &buffers, &progress, parts] {
     const Workload& workload = pipeline.workload();
     const Stopwatch stopwatch;
     if (!workload.passes().empty()) {
-      pipeline.shade_end_to_end(*result);
+      pipeline.shade_end_to_end(parts->front());
       return Samples{stopwatch.ms()};
     }
     const cl::CommandQueue& queue = pipeline.device().queue();
@@ -146,7 +149,8 @@ Meter end_to_end_meter(Pipeline& pipeline, const Targets& buffers, Progress& pro
       queue.enqueueWriteBuffer(operand->buffer, CL_FALSE, 0, bytes.size(), bytes.data());
     }
     run_launches(pipeline.device(), workload.step(0, buffers), progress);
-    queue.enqueueReadBuffer(buffers.front(), CL_TRUE, 0, result->as().size(), result->as().data());
+    for (auto buffer = buffers.begin(); Array & part : *parts)
+      queue.enqueueReadBuffer(*buffer++, CL_TRUE, 0, part.as().size(), part.as().data());
     return Samples{stopwatch.ms()};
   }};
 }

@@ -88,7 +88,7 @@ class Doctor {
         kLargestDefaultMib) {
       add(fmt::format("The device allows {} MiB in one buffer, and a 512³ float volume takes {}.",
                       chosen("largest_allocation_mib"), kLargestDefaultMib),
-          "Use a smaller one, such as --set size=384.");
+          "It is computed in parts, and one is shown. To see it whole, use --set size=384.");
     }
     if (found_.refusals.empty()) return;
     if (!works("copy")) {

@@ -8,6 +8,7 @@
 #include "media/video_file.hpp"
 #include "media/volume_file.hpp"
 #include "scenes/choice.hpp"
+#include "scenes/parts.hpp"
 #include "scenes/rules.hpp"
 
 namespace clscope {
@@ -57,6 +58,10 @@ void Job::set(std::string_view name, std::string_view text) {
   (look.has(name) ? look : settings).set(name, text);
 }
 
+void Prepared::warn(const std::string& more) {
+  if (!more.empty()) warning += (warning.empty() ? "" : "; ") + more;
+}
+
 InputKind kind_of_input(const std::string& input, const std::string& raw) {
   if (input.empty()) return InputKind::kNone;
   return !raw.empty() || names_volume(input) ? InputKind::kVolume : InputKind::kPicture;
@@ -80,7 +85,8 @@ Prepared prepare(Device& device, Job job, const GlInfo* gl) {
       {*job.scene, job.variant, job.settings, job.data.get()}, device,
       [&](const Choice& choice) { prepared = prepare_choice(device, job, choice, gl); },
       [&](const Choice& choice) { return passes_probe(device, job, choice); });
-  prepared.warning = chosen.warning;
+  prepared.warn(chosen.warning);
+  prepared.warn(note_on_parts(prepared.job.settings));
   return prepared;
 }
 

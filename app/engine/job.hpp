@@ -31,8 +31,11 @@ struct Job {
 struct Prepared {
   Job job;
   std::shared_ptr<const Workload> workload;
-  std::string warning;  ///< What `auto` found wrong with a faster variant.
+  std::string warning;  ///< What `auto` found wrong with a faster variant, and what is not drawn.
   std::string tuning;   ///< The settings that `auto` took from `tune`, as "name=value name=value".
+
+  /// Adds to the warning.
+  void warn(const std::string& more);
 };
 
 /// Judged by the name alone. With no name it is kNone.

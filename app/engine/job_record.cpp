@@ -5,6 +5,7 @@
 #include "core/digest.hpp"
 #include "core/text.hpp"
 #include "scenes/catalogue.hpp"
+#include "scenes/parts.hpp"
 
 namespace clscope {
 
@@ -88,6 +89,7 @@ Job job_of(const Result& result) {
   job.input_frame = result.frame;
   job.seed = result.seed;
   for (const auto& [name, value] : result.chosen_settings()) job.set(name, value);
+  if (result.parts() != "1") job.set(kParts.name, result.parts());
   return job;
 }
 

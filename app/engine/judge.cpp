@@ -73,10 +73,9 @@ Finding Judge::kernel_stage(const Capture& capture, std::size_t output) {
   const std::string digest = digest_of(array.as());
   const std::string judged_as = job.scene->has_one_tolerance ? "" : job.variant;
   return remembered(fmt::format("{} {} {}", judged_as, output, digest), [&] {
-    Finding finding{
-        {.stage = kKernelStage, .subject = std::string(workload.outputs()[output].name), .digest = digest},
-        ErrorMap(capture.computed[0].size()),
-        NumberSample(array.layout())};
+    Finding finding{{.stage = kKernelStage, .subject = workload.outputs()[output].name, .digest = digest},
+                    ErrorMap(capture.computed[0].size()),
+                    NumberSample(array.layout())};
     finding.check.verdict = check(array, workload.reference(output, capture.frame), {seconds_, job.seed},
                                   [&](const Box& box, auto expected, auto actual) {
                                     finding.errors.mark(array.size(), box, expected, actual);

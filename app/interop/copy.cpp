@@ -12,9 +12,9 @@ class CopyExchange : public Exchange {
   CopyExchange(const Device& device, const std::vector<Output>& outputs, int frames)
       : queue_(device.queue()), frames_(frames) {
     for (std::size_t output = 0; output < outputs.size(); ++output) {
-      const auto& [name, layout, use, is_shaded] = outputs[output];
-      if (use != Use::kHidden) shown_.push_back({output, Storage(layout, use)});
-      for (Targets& targets : frames_) targets.push_back(device.allocate(layout.bytes()));
+      const Output& array = outputs[output];
+      if (array.use != Use::kHidden) shown_.push_back({output, Storage(array.layout, array.use)});
+      for (Targets& targets : frames_) targets.push_back(device.allocate(array.layout.bytes()));
     }
   }
 

@@ -18,7 +18,9 @@ class ShareExchange : public Exchange {
  public:
   ShareExchange(const Device& device, const std::vector<Output>& outputs, int frames)
       : queue_(device.queue()), ring_(frames) {
-    for (const auto& [name, layout, use, is_shaded] : outputs) {
+    for (const Output& output : outputs) {
+      const Layout& layout = output.layout;
+      const Use use = output.use;
       Lane& lane = lanes_.emplace_back(Lane{use});
       const int storages = use == Use::kBuffer ? ring_.sets() : use == Use::kHidden ? 0 : 1;
       for (int set = 0; set < storages; ++set) lane.storages.emplace_back(layout, use);

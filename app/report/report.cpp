@@ -35,6 +35,8 @@ Facts Result::chosen_settings() const {
   return settings;
 }
 
+std::string Result::parts() const { return params.contains("parts") ? to_string(params.at("parts")) : "1"; }
+
 std::string Report::fact(const std::string& name) const {
   return system.contains(name) ? system.at(name) : "";
 }

@@ -105,6 +105,8 @@ struct Result {
   [[nodiscard]] std::string title() const;
   /// The params and the look as they were asked for, with "auto" where the program chose.
   [[nodiscard]] Facts chosen_settings() const;
+  /// How many buffers held each array.
+  [[nodiscard]] std::string parts() const;
 };
 
 struct SensorKind {

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "scenes/parts.hpp"
 
 namespace clscope {
 namespace {
@@ -77,7 +78,7 @@ bool is_tunable(const Scene& scene, std::string_view parameter) {
 
 bool decides_the_work(const Scene& scene, const Parameter& parameter) {
   return !std::holds_alternative<RealParam>(parameter) && name_of(parameter) != kFramesAhead.name &&
-         !is_tunable(scene, name_of(parameter));
+         name_of(parameter) != kParts.name && !is_tunable(scene, name_of(parameter));
 }
 
 std::optional<Choice> recall(const Wish& wish, const std::vector<Tuning>& tunings) {

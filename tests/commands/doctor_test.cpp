@@ -34,7 +34,7 @@ TEST_F(Doctor, OutlivesADriverThatHangs) {
 
 TEST_F(Doctor, WarnsOfASmallAllocationLimitThatBenchThenRespects) {
   EXPECT_THAT(run(with_mock("small") + "clscope doctor"), Ends(0, "allows 256 MiB in one buffer"));
-  EXPECT_THAT(run(with_mock("small") + "clscope bench volume --set format=r32f"), Ends(2, "at most 256 MiB"));
+  EXPECT_THAT(run(with_mock("small") + "clscope bench matmul --set n=9000"), Ends(2, "at most 256 MiB"));
 }
 
 }  // namespace

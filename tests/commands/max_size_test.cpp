@@ -8,12 +8,10 @@ using MaxSize = ProgramTest;
 TEST_F(MaxSize, EndsWithinAHundredthOfTheLargestBuffer) {
   constexpr double kLimit = double{1 << 20} / sizeof(float);
   for (const int start : {100'000, 2'000'000}) {
-    ASSERT_THAT(
-        run(with_mock("tiny") +
-            fmt::format(
-                "clscope bench vecadd --variant plain --interop copy --set n={} --max-size --json m.json",
-                start)),
-        Ends(0, "allows at most 1 MiB"));
+    ASSERT_THAT(run(with_mock("tiny") + fmt::format("clscope bench vecadd --variant plain --interop copy "
+                                                    "--set n={} --set parts=1 --max-size --json m.json",
+                                                    start)),
+                Ends(0, "allows at most 1 MiB"));
     const Result result = report("m.json").results.at(0);
     EXPECT_THAT(result.rate("max_size"), testing::AllOf(testing::Ge(kLimit / 1.01), testing::Le(kLimit)));
     EXPECT_EQ(result.params.at("n"), ParamValue(static_cast<int>(result.rate("max_size"))));

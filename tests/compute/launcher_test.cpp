@@ -60,15 +60,5 @@ TEST(DeviceChoice, PrefersTheRenderersGpuThenAnyGpuThenACpu) {
   EXPECT_THROW(choose_device(devices, "3", {}), UsageError);
 }
 
-TEST(Device, ItsOwnKernelFillsEveryByteOfAnySize) {
-  for (const int size : {1, 15, 16, 17, 4095, 4096, 4097, 100'003}) {
-    const cl::Buffer buffer = test::device().allocate(size);
-    test::device().fill(buffer, 1);
-    test::device().fill(buffer, 0xA5, 0);
-    const Array bytes = test::device().download(buffer, {{size}, 1, Scalar::kU8});
-    EXPECT_EQ(std::ranges::count(bytes.as<cl_uchar>(), 0xA5), size);
-  }
-}
-
 }  // namespace
 }  // namespace clscope

@@ -5,6 +5,7 @@
 //   hang     never returns from clFinish
 //   small    allows 256 MiB in one buffer
 //   tiny     allows 1 MiB
+//   nvidia   claims to be NVIDIA's, and to allow 20 GiB
 //   ptx      gives a few lines of PTX as every program's binary
 //   glitch   drops its 300th launch, and no other
 // Under its other name, libnvidia-ml.so.1, it is a card that gets hotter each time it is asked.
@@ -70,11 +71,16 @@ std::vector<char> bytes_in(cl_command_queue queue, cl_mem buffer) {
 extern "C" {
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void* value, size_t* size) {
-  const std::string extensions = acts("sharing") ? "cl_khr_gl_sharing" : "cl_khr_device_uuid";
-  const cl_ulong limit = acts("tiny") ? 1 << 20 : 256 << 20;
+  const std::string extensions = acts("sharing")  ? "cl_khr_gl_sharing"
+                                 : acts("nvidia") ? "cl_nv_compiler_options"
+                                                  : "cl_khr_device_uuid";
+  const cl_ulong limit = cl_ulong{acts("tiny") ? 1U : acts("nvidia") ? 20480U : 256U} << 20;
+  const cl_uint capability = 0;
+  if (name == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV || name == CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV)
+    return answer(&capability, sizeof(capability), value, size);
   if (name == CL_DEVICE_EXTENSIONS) return answer(extensions.c_str(), extensions.size() + 1, value, size);
   if (name == CL_DEVICE_UUID_KHR) return answer("0123456789abcdef", CL_UUID_SIZE_KHR, value, size);
-  if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && (acts("small") || acts("tiny")))
+  if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && (acts("small") || acts("tiny") || acts("nvidia")))
     return answer(&limit, sizeof(limit), value, size);
   return REAL(clGetDeviceInfo)(device, name, room, value, size);
 }

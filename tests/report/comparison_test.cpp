@@ -104,6 +104,19 @@ TEST_F(ComparisonTest, AFingerprintThatIsTheSameOrWasNotTakenIsNoChange) {
   EXPECT_THAT(format_text(comparison), testing::Not(testing::HasSubstr("fingerprint")));
 }
 
+TEST_F(ComparisonTest, OnlyArraysInAsManyPartsAreCompared) {
+  const auto in_parts = [](int count) {
+    return [=](Report& report) {
+      report.results[0].params["parts"] = count;
+      report.results[0].automatic.emplace_back("parts");
+    };
+  };
+  expect(record(), record(in_parts(1)), Outcome::kIdentical, ExitStatus::kPass);
+  expect(record(in_parts(2)), record(in_parts(2), 5), Outcome::kDifferent, ExitStatus::kWrong);
+  const Comparison comparison = compare(record(in_parts(1)), record(in_parts(2), 5));
+  EXPECT_EQ(comparison.cases.at(0).detail, "the settings differ: parts was 1 and is 2");
+}
+
 TEST_F(ComparisonTest, SortsCasesByTheirOutputs) {
   const auto fail = [](Report& report) { report.results[0].status = Status::kFail; };
   expect(record(), record(), Outcome::kIdentical, ExitStatus::kPass);

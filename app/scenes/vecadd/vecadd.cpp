@@ -6,6 +6,7 @@
 
 #include "compute/memory_facts.hpp"
 #include "core/heat_guide.hpp"
+#include "scenes/parts.hpp"
 #include "scenes/vecadd/operands.hpp"
 
 namespace clscope::vecadd {
@@ -24,10 +25,11 @@ constexpr IntParam kGroupSize{.name = "group_size",
 constexpr int kRun = 16384;
 constexpr int kMostGroupsInRow = 65535;
 
+Cost cost_of(int count) { return {.bytes = 3.0 * sizeof(float) * count, .operations = 1.0 * count}; }
+
 class VectorAdd : public Workload {
  public:
-  explicit VectorAdd(const Setup& setup) : layout_{{setup.settings[kCount]}} {
-    const int count = layout_.size.x;
+  VectorAdd(const Setup& setup, int count, std::uint32_t seed) : layout_{{count}} {
     // A shader is named after the kernel whose twin it is.
     const std::string_view method = setup.variant.substr(setup.variant.find('-') + 1);
     items_ = divide_up(count, method == "plain" ? 1 : method == "tuned" ? 4 : kRun);
@@ -36,9 +38,9 @@ class VectorAdd : public Workload {
     } else {
       plan_shader(setup, method);
     }
-    const std::string key = fmt::format("vecadd {} {}", count, setup.seed);
-    a_ = setup.operand(key + " a", layout_, [&] { return first_operand(count, setup.seed); });
-    b_ = setup.operand(key + " b", layout_, [&] { return second_operand(count, setup.seed); });
+    const std::string key = fmt::format("vecadd {} {}", count, seed);
+    a_ = setup.operand(key + " a", layout_, [&] { return first_operand(count, seed); });
+    b_ = setup.operand(key + " b", layout_, [&] { return second_operand(count, seed); });
   }
 
   [[nodiscard]] std::vector<Output> outputs() const override {
@@ -68,17 +70,15 @@ class VectorAdd : public Workload {
     return {.tile = {4096}, .nanoseconds_per_element = 1, .fill = fill};
   }
 
-  [[nodiscard]] Cost cost() const override {
-    return {.bytes = 3.0 * static_cast<double>(layout_.bytes()), .operations = 1.0 * layout_.size.x};
-  }
+  [[nodiscard]] Cost cost() const override { return cost_of(layout_.size.x); }
 
  private:
   void build_kernel(const Setup& setup, std::string_view method) {
-    setup.device.require_room(std::vector(3, layout_.bytes()));
     Defines defines;
     if (method == "cpu")
       defines = {{"RUN", kRun},
-                 {"PAST_CACHE", 3 * layout_.bytes() > memory_facts(setup.device.info()).cache_bytes}};
+                 {"PAST_CACHE", 3 * sizeof(float) * setup.settings[kCount] >
+                                    memory_facts(setup.device.info()).cache_bytes}};
     add_ = setup.device.kernel(fmt::format("cl/vecadd/{}.cl", method), "add", defines);
     setup.settings.resolve(kGroupSize,
                            method == "cpu" ? 1 : std::min(kGroupSize.initial, add_.largest_group));
@@ -109,6 +109,26 @@ class VectorAdd : public Workload {
   std::shared_ptr<const Input> guide_ = host_input(heat_guide(1, 2));
 };
 
+std::unique_ptr<Workload> prepare(const Setup& setup) {
+  const int count = setup.settings[kCount];
+  const int wanted = resolve_parts(setup, [&](int parts) { return sizeof(float) * divide_up(count, parts); });
+  const int used = std::min(wanted, count);
+  setup.settings.set(kParts.name, std::to_string(used));
+  if (setup.api == kOpenClApi)
+    setup.device.require_room(std::vector(std::size_t{3} * used, sizeof(float) * divide_up(count, used)));
+
+  const auto start_of = [&](std::int64_t part) { return static_cast<int>(part * count / used); };
+  std::vector<Part> parts;
+  parts.reserve(used);
+  for (int part = 0; part < used; ++part) {
+    // With seeds of their own, no part's operands or sums can pass for another's.
+    parts.push_back(
+        {fmt::format("floats {} to {}", start_of(part), start_of(part + 1) - 1),
+         std::make_unique<VectorAdd>(setup, start_of(part + 1) - start_of(part), setup.seed + part)});
+  }
+  return join_parts(std::move(parts), cost_of(count));
+}
+
 }  // namespace
 
 const Scene& scene() {
@@ -118,7 +138,7 @@ const Scene& scene() {
       .name = "vecadd",
       .title = "Vector add",
       .summary = "Adds two long vectors of floats, as fast as memory can bring them",
-      .parameters = {kCount, kGroupSize},
+      .parameters = {kCount, kGroupSize, kParts},
       .variants = {{"plain", "One work-item a float", kOpenClApi, "n=20000003", groups},
                    {"gl-plain", "The same as an OpenGL compute shader", kOpenGlApi, "n=20000003", groups},
                    {.name = "tuned",
@@ -140,9 +160,7 @@ const Scene& scene() {
       .lighter_on_cpu = "n=8000000",
       .awkward_cases = {"n=1", "n=1024", "n=100003 group_size=1", "n=49171 group_size=24"},
       .tiny_cases = {"n=3", "n=16403"},
-      .prepare = [](const Setup& setup) -> std::unique_ptr<Workload> {
-        return std::make_unique<VectorAdd>(setup);
-      }};
+      .prepare = prepare};
   return vecadd;
 }
 

@@ -13,7 +13,7 @@
 
 namespace clscope::volume {
 
-Slabs::Slabs(Extent volume, int passes, std::size_t most_bytes) : layout_{volume} {
+Slabs::Slabs(Extent volume, int passes, std::size_t most_bytes) : Slabs(volume) {
   // Small slabs let reading, blurring and writing overlap; but at most a quarter of one should be thrown
   // away.
   constexpr std::size_t kUsualBytes = 32 << 20;
@@ -27,6 +27,19 @@ Slabs::Slabs(Extent volume, int passes, std::size_t most_bytes) : layout_{volume
   const int depth =
       static_cast<int>(std::min<std::size_t>({std::max(kUsualBytes / plane, std::size_t{8} * passes),
                                               most_bytes / plane, static_cast<std::size_t>(volume.z)}));
+  cut(passes, depth);
+}
+
+Slabs Slabs::at_most(int count, Extent volume, int passes) {
+  Slabs slabs(volume);
+  // The overlap at each cut is shared out too.
+  const int depth = divide_up(volume.z + 2 * passes * (count - 1), count);
+  slabs.cut(passes, std::min(depth, volume.z));
+  return slabs;
+}
+
+void Slabs::cut(int passes, int depth) {
+  const Extent volume = layout_.size;
   layout_.size.z = depth;
   for (int done = 0; done < volume.z;) {
     // At the volume's faces a slab moves inward, so that the kernel sees the real edge.

@@ -27,12 +27,17 @@ class Slabs {
 
   /// Throws BeyondDevice if a float32 slab that keeps one plane has more than `most_bytes`.
   Slabs(Extent volume, int passes, std::size_t most_bytes = SIZE_MAX);
+  /// The thinnest slabs of which `count` are enough.
+  static Slabs at_most(int count, Extent volume, int passes);
 
   /// Of every slab, as float32.
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const std::vector<Slab>& all() const { return slabs_; }
 
  private:
+  explicit Slabs(Extent volume) : layout_{volume} {}
+  void cut(int passes, int depth);
+
   Layout layout_;
   std::vector<Slab> slabs_;
 };

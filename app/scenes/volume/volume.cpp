@@ -5,10 +5,12 @@
 
 #include "assets/volume.hpp"
 #include "core/error.hpp"
+#include "scenes/parts.hpp"
 #include "scenes/volume/halves.hpp"
 #include "scenes/volume/parameters.hpp"
 #include "scenes/volume/reference.hpp"
 #include "scenes/volume/rungs.hpp"
+#include "scenes/volume/slabs.hpp"
 #include "scenes/volume/variants.hpp"
 
 namespace clscope::volume {
@@ -20,31 +22,51 @@ Layout resolve_layout(const Setup& setup) {
   return {setup.settings[kSize], 1, resolve_scalar(setup.settings, setup.data != nullptr)};
 }
 
-std::shared_ptr<const Input> input_of(const Setup& setup, const Layout& layout) {
+std::shared_ptr<const Array> planes_of(const std::shared_ptr<const Array>& volume, int first, int depth) {
+  if (depth == volume->size().z) return volume;
+  const auto slab = std::make_shared<Array>(Layout{{volume->size().x, volume->size().y, depth}});
+  const std::span<float> voxels = slab->as<float>();
+  std::ranges::copy(volume->as<float>().subspan(volume->layout().offset({0, 0, first}), voxels.size()),
+                    voxels.begin());
+  slab->survey = volume->survey;
+  return slab;
+}
+
+std::shared_ptr<const Input> input_of(const Setup& setup, const Layout& slab, int first_plane) {
   if (!setup.data) {
-    return setup.device.input(fmt::format("volume {} {}", to_string(layout.size, 3), setup.settings[kFormat]),
-                              [&] { return built_in_volume(layout.size, layout.scalar); });
+    const Extent size = setup.settings[kSize];
+    return setup.device.input(fmt::format("volume {} {} {} {}", to_string(size, 3), setup.settings[kFormat],
+                                          first_plane, slab.size.z),
+                              [&] { return built_in_slab(size, slab.scalar, first_plane, slab.size.z); });
   }
-  if (layout.scalar == Scalar::kF32) return setup.device.input(setup.data);
-  const auto halves = std::make_shared<Array>(layout);
-  narrow(*setup.data, *halves);
+  const std::shared_ptr<const Array> floats = planes_of(setup.data, first_plane, slab.size.z);
+  if (slab.scalar == Scalar::kF32) return setup.device.input(floats);
+  const auto halves = std::make_shared<Array>(slab);
+  narrow(*floats, *halves);
   return setup.device.input(halves);
 }
 
+Cost cost_of(const Layout& layout, int passes) {
+  // Fused, any number of passes would read and write the volume once. A pass has two additions along each
+  // axis, and one multiplication.
+  return {.bytes = 2.0 * static_cast<double>(layout.bytes()),
+          .operations = 7.0 * passes * static_cast<double>(layout.numbers())};
+}
+
+/// Of the volume, or of a slab of it as if that were the whole.
 class Blur : public Workload {
  public:
-  explicit Blur(const Setup& setup)
-      : layout_(resolve_layout(setup)),
+  Blur(const Setup& setup, const Layout& layout, int first_plane)
+      : layout_(layout),
         passes_(setup.settings[kPasses]),
         edge_(edge_of(setup.settings)),
         is_of_file_(setup.data != nullptr) {
-    setup.device.require_room(std::vector(passes_ > 1 ? 3 : 2, layout_.bytes()));
     if (const auto* rung = std::ranges::find(kRungs, setup.variant, &Rung::name); rung != kRungs.end()) {
       shader_passes_ = plan_rung(*rung, layout_, edge_, passes_);
     } else {
       plan_ = plan_passes(setup.device, setup.variant, layout_, edge_, passes_, &setup.settings);
     }
-    input_ = input_of(setup, layout_);
+    input_ = input_of(setup, layout_, first_plane);
     if (plan_.size() > 1) between_ = setup.device.allocate(layout_.bytes());
   }
 
@@ -66,12 +88,7 @@ class Blur : public Workload {
     return blurred;
   }
 
-  [[nodiscard]] Cost cost() const override {
-    // Fused, any number of passes would read and write the volume once. A pass has two additions along each
-    // axis, and one multiplication.
-    return {.bytes = 2.0 * static_cast<double>(layout_.bytes()),
-            .operations = 7.0 * passes_ * static_cast<double>(layout_.numbers())};
-  }
+  [[nodiscard]] Cost cost() const override { return cost_of(layout_, passes_); }
 
  private:
   Layout layout_;
@@ -83,6 +100,25 @@ class Blur : public Workload {
   std::shared_ptr<const Input> input_;
   cl::Buffer between_;
 };
+
+std::unique_ptr<Workload> prepare(const Setup& setup) {
+  const Layout whole = resolve_layout(setup);
+  const int passes = setup.settings[kPasses];
+  const auto stored = [&](const Slabs& slabs) { return Layout{slabs.layout().size, 1, whole.scalar}; };
+  const int wanted = resolve_parts(
+      setup, [&](int parts) { return stored(Slabs::at_most(parts, whole.size, passes)).bytes(); });
+  const Slabs slabs = Slabs::at_most(wanted, whole.size, passes);
+  const Layout layout = stored(slabs);
+  setup.settings.set(kParts.name, std::to_string(slabs.all().size()));
+  setup.device.require_room(std::vector(slabs.all().size() * (passes > 1 ? 3 : 2), layout.bytes()));
+
+  std::vector<Part> parts;
+  for (const Slabs::Slab& slab : slabs.all()) {
+    parts.push_back({fmt::format("planes {} to {}", slab.first, slab.first + layout.size.z - 1),
+                     std::make_unique<Blur>(setup, layout, slab.first)});
+  }
+  return join_parts(std::move(parts), cost_of(whole, passes));
+}
 
 std::vector<Variant> all_variants() {
   std::vector<Variant> variants{{.name = "naive",
@@ -108,7 +144,7 @@ const Scene& scene() {
       .name = "volume",
       .title = "Volume blur",
       .summary = "A 3x3x3 box blur of a volume, at nearly the speed of copying it",
-      .parameters = {kSize, kFormat, kPasses, kEdge, kBlock, kRows},
+      .parameters = {kSize, kFormat, kPasses, kEdge, kBlock, kRows, kParts},
       .variants = all_variants(),
       .fastest_on_gpu = {"tuned", "naive"},
       .fastest_on_cpu = {"cpu", "naive"},
@@ -123,9 +159,7 @@ const Scene& scene() {
                         "size=44x19x35 format=r32f edge=zero passes=3", "size=35x42x9 format=r32f edge=zero"},
       .tiny_cases = {"size=16x5x6 passes=3", "size=19x6x5", "size=13x9x3 format=r32f edge=zero"},
       .large_cases = {"size=384 format=r32f passes=2 edge=zero"},
-      .prepare = [](const Setup& setup) -> std::unique_ptr<Workload> {
-        return std::make_unique<Blur>(setup);
-      }};
+      .prepare = prepare};
   return volume;
 }
 

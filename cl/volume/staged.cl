@@ -2,7 +2,8 @@
 // time. A band of whole rows is one stretch of memory, so a work-group moves it in aligned 16-byte blocks
 // through local memory, where alignment does not matter.
 //
-// Dimension 0 counts bands, GROUP work-items each. Needs LANES <= width <= LANES * GROUP / 2.
+// Dimension 0 counts bands, GROUP work-items each. Needs LANES <= width <= LANES * GROUP / STACK, where STACK is
+// 1 or 2: the patches that a band has at least, one above the other.
 #include "volume/patch.cl"
 
 // How many planes early memory is requested.
@@ -10,9 +11,10 @@
 
 typedef uint4 Block;
 #define BLOCK_VOXELS (HALF ? 8 : 4)
-// Blocks a work-item moves. The input has two more rows than the band, which the width limit makes at most
-// one more row of each patch; the spare block covers a band that starts inside a block.
-#define READ_BLOCKS (LANES * (ROWS + 1) / BLOCK_VOXELS + 1)
+// The input has two more rows than the band, which a stack of patches shares.
+#define READ_VOXELS (LANES * (ROWS + 2 / STACK))
+// Blocks a work-item moves. The spare one covers a band that starts inside a block.
+#define READ_BLOCKS (READ_VOXELS / BLOCK_VOXELS + 1)
 #define WRITE_BLOCKS ((LANES * ROWS + BLOCK_VOXELS - 1) / BLOCK_VOXELS)
 
 // A stretch of a buffer: voxels [begin, end), counted from the start of one of its blocks.
@@ -93,8 +95,8 @@ INLINE Tile read_tile(local const Voxel* band, int top, int x, int y, bool plane
 __attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void blur(
     global const Block* restrict in, global Block* restrict out, int width, int height, int depth,
     int long_walks, int long_slices, int short_slices) {
-  local Block source[READ_BLOCKS * GROUP];
-  local Block result[WRITE_BLOCKS * GROUP + 1];
+  local Block source[GROUP * READ_VOXELS / BLOCK_VOXELS + 1];
+  local Block result[GROUP * LANES * ROWS / BLOCK_VOXELS + 1];
 
   const int item = get_local_id(0);
   const int runs = (WIDTH + LANES - 1) / LANES;

@@ -46,7 +46,7 @@ constexpr IntParam kRows{.name = "rows",
                          .min = 1,
                          .max = 8,
                          .automatic = true,
-                         .help = "Rows that a work-item owns in those passes of tuned"};
+                         .help = "Rows that a work-item owns in a single pass of tuned"};
 
 inline Scalar resolve_scalar(Settings& settings, bool of_file) {
   settings.resolve(kFormat, std::string(of_file ? "r32f" : "r16f"));

@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 #include <optional>
+#include <utility>
 
 #include "core/error.hpp"
 #include "scenes/volume/parameters.hpp"
@@ -114,16 +115,25 @@ class Planner {
 
   /// Nothing if a row is narrower than a patch, or too wide for the device's work-groups.
   [[nodiscard]] std::optional<Launch> staged() const {
-    constexpr int kPatchRows = 4;
     // With three words to a run, neighbouring work-items meet in no bank of local memory.
-    const int lanes = 12 / voxel_bytes_;
+    constexpr int kRunBytes = 12;
+    const int lanes = kRunBytes / voxel_bytes_;
     const int runs = divide_up(size_.x, lanes);
-    const int group = std::max(64, static_cast<int>(std::bit_ceil(2U * runs)));
-    if (size_.x < lanes || group > std::min(kLargestGroup, device_.info().largest_group)) return std::nullopt;
-    const Launch pass =
-        build_walk("cl/volume/staged.cl", {{"LANES", lanes}, {"ROWS", kPatchRows}, {"GROUP", group}});
+    const int stack = 2 * runs <= kLargestGroup ? 2 : 1;
+    const int group =
+        stack == 2 ? std::max(64, static_cast<int>(std::bit_ceil(2U * runs))) : 32 * divide_up(runs, 32);
+    const auto fits = [&](int rows) {
+      // The band as it is read and as it is written, and room for the driver's own.
+      return std::cmp_less_equal(group * kRunBytes * (2 * rows + 2 / stack) + 256,
+                                 device_.info().local_memory);
+    };
+    const int rows = !shape_.is(kRows, kAuto) ? shape_[kRows] : fits(4) ? 4 : 2;
+    if (size_.x < lanes || group > device_.info().largest_group || !fits(rows)) return std::nullopt;
+    const Launch pass = build_walk("cl/volume/staged.cl",
+                                   {{"LANES", lanes}, {"ROWS", rows}, {"GROUP", group}, {"STACK", stack}});
     if (group > pass.kernel.largest_group) return std::nullopt;
-    return with_walks(pass, {512, 4, 3, 32}, divide_up(size_.y, group / runs * kPatchRows) * group, group);
+    shape_.resolve(kRows, rows);
+    return with_walks(pass, {512, 4, 3, 32}, divide_up(size_.y, group / runs * rows) * group, group);
   }
 
   [[nodiscard]] Launch build(std::string_view file, Defines defines) const {

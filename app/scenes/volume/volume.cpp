@@ -157,7 +157,8 @@ const Scene& scene() {
       .lighter_on_cpu = "size=256",
       .awkward_cases = {"size=1", "size=37x45x41 passes=3", "size=520x7x9 passes=3",
                         "size=44x19x35 format=r32f edge=zero passes=3", "size=35x42x9 format=r32f edge=zero"},
-      .tiny_cases = {"size=16x5x6 passes=3", "size=19x6x5", "size=13x9x3 format=r32f edge=zero"},
+      .tiny_cases = {"size=16x5x6 passes=3", "size=19x6x5", "size=959x7x2",
+                     "size=13x9x3 format=r32f edge=zero"},
       .large_cases = {"size=384 format=r32f passes=2 edge=zero"},
       .prepare = prepare};
   return volume;

@@ -10,6 +10,7 @@ namespace {
 constexpr double kLevels = 2;
 constexpr double kSnap = 1.0 / 16;
 constexpr int kSpiralSamples = 200;
+constexpr double kTightest = 1e-4;  ///< As a share of kSnap.
 
 struct ColourRange {
   glm::dvec3 low;
@@ -36,12 +37,15 @@ ColourRange range_near(const Painter& painter, glm::dvec2 centre, glm::dvec3 act
     }
   }
   // Where the colour changes fast, a peak can hide between those samples. A near miss earns a closer look,
-  // along a spiral.
+  // along two spirals. The second winds tightly, for a ray through grain, whose colour can turn within the
+  // rounding of its direction to float32.
   for (int turn = 1;
        turn <= kSpiralSamples && !range.admits(actual) && range.admits(actual, range.high - range.low);
        ++turn) {
-    range.include(sample(centre + kSnap * turn / kSpiralSamples *
-                                      glm::dvec2(std::cos(2.4 * turn), std::sin(2.4 * turn))));
+    const double along = static_cast<double>(turn) / kSpiralSamples;
+    const glm::dvec2 rim = kSnap * glm::dvec2(std::cos(2.4 * turn), std::sin(2.4 * turn));
+    for (const double share : {along, std::pow(kTightest, 1 - along)})
+      range.include(sample(centre + share * rim));
   }
   return range;
 }

@@ -195,7 +195,7 @@ TEST(Volume, TunedPassesWithEveryOtherKindOfBuild) {
 
 TEST(Volume, WideUnalignedRowsGoThroughLocalMemoryToo) {
   for (const std::string_view settings :
-       {"size=769x9x7", "size=1151x6x5 rows=2 edge=zero", "size=770x7x6 format=r32f rows=3"}) {
+       {"size=769x9x7", "size=2047x6x5 edge=zero", "size=770x7x6 format=r32f rows=2"}) {
     const SceneRun run(scene(), "tuned", settings);
     EXPECT_THAT(run.workload->step(0, std::vector<cl::Buffer>(1)).at(0).kernel.origin, HasSubstr("STACK=1"));
     EXPECT_TRUE(run.verdict().passed()) << settings << ": " << run.verdict().describe();

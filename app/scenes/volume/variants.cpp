@@ -4,7 +4,6 @@
 #include <bit>
 #include <numeric>
 #include <optional>
-#include <utility>
 
 #include "core/error.hpp"
 #include "scenes/volume/parameters.hpp"
@@ -115,20 +114,20 @@ class Planner {
 
   /// Nothing if a row is narrower than a patch, or too wide for the device's work-groups.
   [[nodiscard]] std::optional<Launch> staged() const {
-    // With three words to a run, neighbouring work-items meet in no bank of local memory.
-    constexpr int kRunBytes = 12;
-    const int lanes = kRunBytes / voxel_bytes_;
+    // With an odd count of words to a run, neighbouring work-items meet in no bank of local memory.
+    const int words = std::max(divide_up(size_.x * voxel_bytes_, 4 * kLargestGroup), 3) | 1;
+    const int lanes = 4 * words / voxel_bytes_;
     const int runs = divide_up(size_.x, lanes);
-    const int stack = 2 * runs <= kLargestGroup ? 2 : 1;
+    // Halves wait at the barriers more than for memory, so they do better in small work-groups.
+    const int stack = 2 * runs * sizeof(float) <= std::size_t{kLargestGroup} * voxel_bytes_ ? 2 : 1;
     const int group =
         stack == 2 ? std::max(64, static_cast<int>(std::bit_ceil(2U * runs))) : 32 * divide_up(runs, 32);
-    const auto fits = [&](int rows) {
-      // The band as it is read and as it is written, and room for the driver's own.
-      return std::cmp_less_equal(group * kRunBytes * (2 * rows + 2 / stack) + 256,
-                                 device_.info().local_memory);
-    };
-    const int rows = !shape_.is(kRows, kAuto) ? shape_[kRows] : fits(4) ? 4 : 2;
-    if (size_.x < lanes || group > device_.info().largest_group || !fits(rows)) return std::nullopt;
+    // Local memory holds the band as it is read and as it is written, and a little of the driver's own.
+    const int room = static_cast<int>((device_.info().local_memory - 256) / (std::size_t{4} * words * group));
+    const int most_rows = (room - 2 / stack) / 2;
+    const int rows = shape_.is(kRows, kAuto) ? std::clamp(most_rows, 2, words == 3 ? 4 : 3) : shape_[kRows];
+    if (size_.x < lanes || group > device_.info().largest_group || rows > most_rows || words > 7)
+      return std::nullopt;
     const Launch pass = build_walk("cl/volume/staged.cl",
                                    {{"LANES", lanes}, {"ROWS", rows}, {"GROUP", group}, {"STACK", stack}});
     if (group > pass.kernel.largest_group) return std::nullopt;

@@ -1,9 +1,11 @@
 #include "commands/cases.hpp"
 
 #include <algorithm>
+#include <future>
 #include <thread>
 
 #include "commands/worker_line.hpp"
+#include "core/digest.hpp"
 #include "core/host_memory.hpp"
 #include "core/subprocess.hpp"
 #include "core/text.hpp"
@@ -153,13 +155,28 @@ class Worker {
   }
 
   void examine(const Capture& capture, Result& result) {
+    // Compressing a picture keeps one core busy for about as long as checking it takes them all.
+    auto recording = std::async(std::launch::async, [&] { record_pictures(capture.shots); });
     std::vector<Finding> findings = judge_.judge(capture);
+    recording.get();
     if (!suite_.recording.empty()) record(capture, findings);
     result.stages = checks_of(findings);
     result.fingerprint = capture.prepared.workload->fingerprint(progress_);
     for (const Reading& reading : capture.prepared.workload->readings(capture.computed, progress_)) {
       result.rates[std::string(reading.name)] = reading.value;
     }
+  }
+
+  void record_pictures(const std::vector<Shot>& shots) {
+    if (suite_.recording.empty()) return;
+    std::map<std::string, std::future<std::string>> files;
+    for (const Shot& shot : shots) {
+      const std::string digest = digest_of(shot.picture.as());
+      if (!shot.is_comparable || recorded_pictures_.contains(digest) || files.contains(digest)) continue;
+      files[digest] =
+          std::async(std::launch::async, [&] { return record_picture(suite_.recording, shot.picture); });
+    }
+    for (auto& [digest, file] : files) recorded_pictures_.emplace(digest, file.get());
   }
 
   void record(const Capture& capture, std::vector<Finding>& findings) {
@@ -169,11 +186,7 @@ class Worker {
       if (check.failed()) check.error_map = record_picture(folder, errors.flat_colours());
       if (check.stage == kKernelStage) check.file = record_numbers(folder, numbers.bytes());
       if (check.stage != kPixelStage) continue;
-      const Shot& shot = *next_shot++;
-      if (!shot.is_comparable) continue;
-      std::string& file = recorded_pictures_[check.digest];
-      if (file.empty()) file = record_picture(folder, shot.picture);
-      check.file = file;
+      if (next_shot++->is_comparable) check.file = recorded_pictures_.at(check.digest);
     }
   }
 

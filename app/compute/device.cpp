@@ -86,7 +86,7 @@ cl::Buffer Device::allocate(std::size_t bytes) const {
 }
 
 Array Device::download(const cl::Buffer& buffer, const Layout& layout) const {
-  Array array(layout);
+  Array array = Array::resident(layout);
   queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, layout.bytes(), array.as().data());
   return array;
 }

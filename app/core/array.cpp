@@ -7,6 +7,8 @@
 #include <cmath>
 #include <new>
 
+#include "core/parallel.hpp"
+
 namespace clscope {
 
 double ulp(Scalar scalar, double value) {
@@ -25,6 +27,16 @@ Array::Array(const Layout& layout) : layout_(layout), memory_(nullptr, Unmap{lay
 }
 
 void Array::Unmap::operator()(void* memory) const { munmap(memory, bytes); }
+
+Array Array::resident(const Layout& layout) {
+  constexpr std::size_t kStretch = 4 << 20;
+  constexpr std::size_t kPage = 4096;
+  Array array(layout);
+  parallel_for(static_cast<int>(layout.bytes() / kStretch), [bytes = array.as()](int stretch) {
+    for (std::size_t place = 0; place < kStretch; place += kPage) bytes[stretch * kStretch + place] = {};
+  });
+  return array;
+}
 
 Array Array::copy() const {
   Array twin(layout_);

@@ -46,6 +46,9 @@ class Array {
  public:
   explicit Array(const Layout& layout);
 
+  /// One whose pages all cores have brought in. A driver that fills it would do so on one, several times
+  /// slower.
+  [[nodiscard]] static Array resident(const Layout& layout);
   [[nodiscard]] Array copy() const;
 
   [[nodiscard]] const Layout& layout() const { return layout_; }

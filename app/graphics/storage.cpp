@@ -118,7 +118,7 @@ void Storage::upload(const std::byte* data, int first, int count) {
 }
 
 Array Storage::download() const {
-  Array array(layout_);
+  Array array = Array::resident(layout_);
   download(array);
   return array;
 }

@@ -16,6 +16,7 @@
 #include "engine/surroundings.hpp"
 #include "report/json.hpp"
 #include "report/recording.hpp"
+#include "scenes/parts.hpp"
 
 namespace clscope {
 namespace {
@@ -137,6 +138,7 @@ class Worker {
     if (!job.input.empty() && !data_) data_ = load_input(job.input, job.raw, options_.frame);
     if (!job.input.empty()) job.data = data_;
     Prepared prepared = prepare(rig.device(), std::move(job), &rig.context().info());
+    if (suite_.command == "render") prepared.warn(describe_shown_part(prepared.workload->outputs()));
     Pipeline& pipeline = next_pipeline(rig, route, std::move(prepared), fault);
     add_resolved(pipeline.prepared(), result);
     if (!pipeline.is_drawn()) result.interop = kNoRoute;

@@ -23,8 +23,8 @@ struct Output {
   std::string name;
   Layout layout;
   Use use = Use::kHidden;
-  bool is_shaded = false;        ///< Filled by shader passes instead. Such outputs come last.
-  bool is_further_part = false;  ///< Of the same array as the first output.
+  bool is_shaded = false;  ///< Filled by shader passes instead. Such outputs come last.
+  std::string part;        ///< If the outputs are parts of one array: which this is, as "planes 0 to 99".
   bool operator==(const Output&) const = default;
 };
 

@@ -15,27 +15,46 @@ namespace {
 
 using Samples = std::vector<double>;
 
-/// The fastest way to copy a buffer differs between drivers, so two are timed and the better one counts.
+/// The first output, or all its parts.
+std::vector<Layout> main_array_of(const Workload& workload) {
+  std::vector<Layout> parts;
+  for (const Output& output : workload.outputs()) {
+    if (parts.empty() || !output.part.empty()) parts.push_back(output.layout);
+  }
+  return parts;
+}
+
+/// The fastest way to copy an array differs between drivers, so two are timed and the better one counts.
 class CopyBaseline {
  public:
-  CopyBaseline(Device& device, const Targets& spare, std::size_t bytes, Progress& progress) {
-    const cl::Buffer from = spare.empty() ? device.allocate(bytes) : spare.front();
-    const cl::Buffer to = device.allocate(bytes);
-    // Memory that was never written may be one page of zeros, which is quick to read.
-    device.fill(from, kPoison);
-    by_driver_.take = [&device, from, to, bytes] {
-      const Stopwatch wall;
-      cl::Event event;
-      device.queue().enqueueCopyBuffer(from, to, 0, 0, bytes, nullptr, &event);
-      event.wait();
-      return Samples{device_ms(event, wall.ms())};
-    };
+  CopyBaseline(Device& device, const Targets& spare, const std::vector<Layout>& parts, Progress& progress) {
     const Kernel kernel = device.kernel("cl/common/copy.cl", "copy");
-    const int vectors = static_cast<int>(bytes / sizeof(cl_uint4));
-    const Launch launch{
-        kernel, {from, to, vectors}, {std::max(vectors, 1)}, Extent{std::min(256, kernel.largest_group)}};
-    by_kernel_.take = [&device, &progress, launch] {
-      return Samples{run_launches(device, {&launch, 1}, progress).total_ms};
+    std::vector<std::pair<cl::Buffer, cl::Buffer>> pairs;
+    std::vector<Launch> launches;
+    for (const Layout& part : parts) {
+      const cl::Buffer from = spare.empty() ? device.allocate(part.bytes()) : spare.at(pairs.size());
+      const cl::Buffer to = device.allocate(part.bytes());
+      // Memory that was never written may be one page of zeros, which is quick to read.
+      device.fill(from, kPoison);
+      pairs.emplace_back(from, to);
+      const int vectors = static_cast<int>(part.bytes() / sizeof(cl_uint4));
+      launches.push_back(
+          {kernel, {from, to, vectors}, {std::max(vectors, 1)}, Extent{std::min(256, kernel.largest_group)}});
+      bytes += static_cast<double>(part.bytes());
+    }
+    by_driver_.take = [&device, pairs] {
+      double ms = 0;
+      for (const auto& [from, to] : pairs) {
+        const Stopwatch wall;
+        cl::Event event;
+        device.queue().enqueueCopyBuffer(from, to, 0, 0, to.getInfo<CL_MEM_SIZE>(), nullptr, &event);
+        event.wait();
+        ms += device_ms(event, wall.ms());
+      }
+      return Samples{ms};
+    };
+    by_kernel_.take = [&device, &progress, launches] {
+      return Samples{run_launches(device, launches, progress).total_ms};
     };
   }
 
@@ -43,6 +62,8 @@ class CopyBaseline {
   [[nodiscard]] double ms() const {
     return std::min(summarise(by_driver_.samples).median, summarise(by_kernel_.samples).median);
   }
+
+  double bytes = 0;  ///< Of the array.
 
  private:
   Meter by_driver_;
@@ -133,9 +154,7 @@ class FrameMeters {
 /// Upload of the operands, one step and download of the first output, through the variant's own API.
 Meter end_to_end_meter(Pipeline& pipeline, const Targets& buffers, Progress& progress) {
   const auto parts = std::make_shared<std::vector<Array>>();
-  for (const Output& output : pipeline.workload().outputs()) {
-    if (parts->empty() || output.is_further_part) parts->emplace_back(output.layout);
-  }
+  for (const Layout& part : main_array_of(pipeline.workload())) parts->emplace_back(part);
   return {[&pipeline, &buffers, &progress, parts] {
     const Workload& workload = pipeline.workload();
     const Stopwatch stopwatch;
@@ -169,14 +188,13 @@ void add_rates(const Cost& cost, Result& result) {
   if (cost.interactions > 0) result.rates["interactions_per_s"] = 1e9 * cost.interactions / nanoseconds;
 }
 
-void add_memory_rates(const Rig& rig, const Workload& workload, double copy_ms, Result& result) {
-  result.baselines["copy_ms"] = copy_ms;
+void add_memory_rates(const Rig& rig, const Workload& workload, const CopyBaseline& copy, Result& result) {
+  result.baselines["copy_ms"] = copy.ms();
   const DeviceInfo& device = rig.device().info();
   // The copy was OpenCL's, and says nothing of shaders that ran on other hardware.
   if (!workload.passes().empty() && device.is_cpu != rig.context().info().is_software) return;
   const double bytes = workload.cost().bytes;
-  const double copies = bytes / (2.0 * static_cast<double>(workload.outputs().front().layout.bytes()));
-  result.rates["share_of_copy"] = copies * copy_ms / result.kernel_ms->median;
+  result.rates["share_of_copy"] = bytes / (2 * copy.bytes) * copy.ms() / result.kernel_ms->median;
   const MemoryFacts memory = memory_facts(device);
   if (memory.nominal_gb_per_s)
     result.rates["share_of_nominal"] = result.rates["gb_per_s"] / *memory.nominal_gb_per_s;
@@ -216,7 +234,7 @@ void benchmark(const Rig& rig, Pipeline& pipeline, const Benchmark& plan, Progre
   std::optional<CopyBaseline> copy;
   std::optional<FrameMeters> frames;
   if (plan.canvas && pipeline.job().scene->memory_bound && output_bytes <= device.info().largest_allocation) {
-    std::ranges::copy(copy.emplace(device, buffers, output_bytes, progress).meters(),
+    std::ranges::copy(copy.emplace(device, buffers, main_array_of(workload), progress).meters(),
                       std::back_inserter(meters));
   }
   if (plan.canvas && pipeline.is_drawn()) {
@@ -239,7 +257,7 @@ void benchmark(const Rig& rig, Pipeline& pipeline, const Benchmark& plan, Progre
     result.baselines["host_ms"] = summarise(host.samples).median;
     result.baselines["host_min_ms"] = summarise(host.samples).min;
   }
-  if (copy) add_memory_rates(rig, workload, copy->ms(), result);
+  if (copy) add_memory_rates(rig, workload, *copy, result);
   if (frames) result.frame_ms = summarise(frames->ours.samples);
   if (frames && frames->textbook.take) {
     result.baselines["textbook_ms"] = summarise(frames->textbook.samples).median;

@@ -8,7 +8,6 @@
 #include "media/video_file.hpp"
 #include "media/volume_file.hpp"
 #include "scenes/choice.hpp"
-#include "scenes/parts.hpp"
 #include "scenes/rules.hpp"
 
 namespace clscope {
@@ -85,8 +84,7 @@ Prepared prepare(Device& device, Job job, const GlInfo* gl) {
       {*job.scene, job.variant, job.settings, job.data.get()}, device,
       [&](const Choice& choice) { prepared = prepare_choice(device, job, choice, gl); },
       [&](const Choice& choice) { return passes_probe(device, job, choice); });
-  prepared.warn(chosen.warning);
-  prepared.warn(note_on_parts(prepared.job.settings));
+  prepared.warning = chosen.warning;
   return prepared;
 }
 

@@ -74,6 +74,8 @@ void add_resolved(const Prepared& prepared, Result& result) {
   result.label = trim(result.label + ' ' + prepared.tuning);
   result.warning = prepared.warning;
   result.params = params_of(prepared.job.settings);
+  if (result.parts() != "1" && std::ranges::count(result.automatic, kParts.name) > 0)
+    result.label = trim(result.label + " parts=" + result.parts());
   result.build_options = build_options_of(*prepared.workload);
   if (prepared.job.data) result.input_digest = digest_of(prepared.job.data->as());
 }
@@ -89,7 +91,8 @@ Job job_of(const Result& result) {
   job.input_frame = result.frame;
   job.seed = result.seed;
   for (const auto& [name, value] : result.chosen_settings()) job.set(name, value);
-  if (result.parts() != "1") job.set(kParts.name, result.parts());
+  // Another count would give another picture.
+  if (job.settings.has(kParts.name)) job.set(kParts.name, result.parts());
   return job;
 }
 

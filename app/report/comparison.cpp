@@ -26,8 +26,8 @@ void add_changes(const std::string& kind, const Facts& before, const Facts& afte
 /// All that must be equal for two results to be compared, besides the scene, variant and route.
 Facts conditions_of(const Result& result) {
   Facts conditions = result.chosen_settings();
-  // On auto, the count that was used is compared instead: it decides what the outputs and pictures hold.
-  if (std::ranges::count(result.automatic, "parts") > 0) conditions.erase("parts");
+  // The count that was used is compared instead: it decides what the outputs and pictures hold.
+  conditions.erase("parts");
   conditions.insert({{"--size", result.size},
                      {"--seed", std::to_string(result.seed)},
                      {"--frame", std::to_string(result.frame)},
@@ -141,8 +141,7 @@ class Comparer {
         before.input_digest != after.input_digest) {
       changes.push_back({"", "--input", "one file", "another"});
     }
-    if (changes.empty() && before.parts() != after.parts())
-      changes.push_back({"", "parts", before.parts(), after.parts()});
+    if (before.parts() != after.parts()) changes.push_back({"", "parts", before.parts(), after.parts()});
     return list_names(changes, [](const Change& change) {
       return fmt::format("{} was {} and is {}", change.name, change.before, change.after);
     });

@@ -113,7 +113,8 @@ Matrix matrix_of(const std::vector<Placed>& entries, std::vector<std::string> co
     if (cell.tone != Tone::kWrong) cell = cell_for(*result, figures);
     if (result->fits_in_cache()) place_in(cached, column);
     if (!result->warning.empty())
-      place_in(matrix.notes, fmt::format("{} with {}: {}", result->variant, column, result->warning));
+      place_in(matrix.notes, fmt::format("{}{}: {}", result->variant, column.empty() ? "" : " with " + column,
+                                         result->warning));
   }
   for (std::size_t column = 0; column < matrix.columns.size(); ++column) rank_column(matrix.lines, column);
   if (!cached.empty()) {

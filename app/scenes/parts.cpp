@@ -20,8 +20,8 @@ class Parts : public Workload {
     for (const auto& [place, workload] : parts_) {
       Output output = workload->outputs().front();
       output.name += fmt::format(" ({})", place);
-      output.is_further_part = !all.empty();
-      if (output.is_further_part) output.use = Use::kHidden;
+      output.part = place;
+      if (!all.empty()) output.use = Use::kHidden;
       all.push_back(output);
     }
     return all;
@@ -65,11 +65,17 @@ int resolve_parts(const Setup& setup, const std::function<std::size_t(int parts)
     return bytes_of_a_part(parts) <= setup.device.info().largest_allocation;
   };
   int fewest = 1;
-  // If no count fits, the refusal speaks of the whole.
-  while (can_split && fits(kParts.max) && !fits(fewest)) ++fewest;
+  while (can_split && fewest < kParts.max && !fits(fewest)) ++fewest;
   setup.settings.resolve(kParts, fewest);
-  if (!can_split && setup.settings[kParts] > 1) throw Unsupported("a shader takes its arrays in one part");
-  return setup.settings[kParts];
+  const int parts = setup.settings[kParts];
+  if (!can_split && parts > 1) throw Unsupported("a shader takes its arrays whole; set parts=auto");
+  try {
+    if (can_split) setup.device.require_room({bytes_of_a_part(parts)});
+  } catch (const BeyondDevice& refusal) {
+    throw BeyondDevice("with parts={}, {}; {}", parts, refusal.what(),
+                       fits(fewest) ? "parts=auto takes enough" : "no count of parts is enough");
+  }
+  return parts;
 }
 
 std::unique_ptr<Workload> join_parts(std::vector<Part> parts, const Cost& cost) {
@@ -77,9 +83,9 @@ std::unique_ptr<Workload> join_parts(std::vector<Part> parts, const Cost& cost) 
   return std::make_unique<Parts>(std::move(parts), cost);
 }
 
-std::string note_on_parts(const Settings& settings) {
-  if (!settings.has(kParts.name) || settings[kParts] == 1) return "";
-  return fmt::format("all {} parts are computed, and pictures show one of them", settings[kParts]);
+std::string describe_shown_part(const std::vector<Output>& outputs) {
+  if (outputs.front().part.empty()) return "";
+  return fmt::format("Only {} are shown, one of {} parts", outputs.front().part, outputs.size());
 }
 
 }  // namespace clscope

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "engine/capture.hpp"
 #include "engine/job_record.hpp"
+#include "scenes/parts.hpp"
 
 namespace clscope {
 
@@ -43,8 +44,11 @@ const Baseline::Entry* Baseline::nearest(const Job& job, const DeviceInfo& devic
       recording_.report().fact("cl_device") == device.name ? fastest.front() : fastest.back();
   const std::string_view variant = job.variant == kAuto ? usual : job.variant;
   const auto best = std::ranges::max_element(entries_, {}, [&](const Entry& entry) {
-    return std::tuple(entry.job.scene == job.scene, entry.job.settings == job.settings,
-                      entry.job.variant == variant, entry.job.look == job.look);
+    Settings recorded = entry.job.settings;
+    if (recorded.has(kParts.name) && job.settings.has(kParts.name) && job.settings.is(kParts, kAuto))
+      recorded.set(kParts.name, kAuto);
+    return std::tuple(entry.job.scene == job.scene, recorded == job.settings, entry.job.variant == variant,
+                      entry.job.look == job.look);
   });
   return best->job.scene == job.scene ? &*best : nullptr;
 }

@@ -7,6 +7,7 @@
 
 #include "graphics/picture/picture_view.hpp"
 #include "graphics/wipe.hpp"
+#include "scenes/parts.hpp"
 #include "ui/theme.hpp"
 
 namespace clscope {
@@ -55,8 +56,12 @@ void draw_verdict(const Verifier& verifier) {
 }
 
 void draw_view_captions(const Session::Exhibit& exhibit, Extent canvas) {
-  if (exhibit.type.captions == nullptr || exhibit.pipeline == nullptr) return;
-  const std::vector<Output> outputs = exhibit.pipeline->workload().outputs();
+  if (exhibit.pipeline == nullptr) return;
+  std::vector<Output> outputs = exhibit.pipeline->workload().outputs();
+  if (const std::string part = describe_shown_part(outputs); !part.empty())
+    caption(part, {point_at(0.5, 0).x, point_at(0.5, 0).y + 5.6F * em()}, {0.5F, 0}, colour::kWarning);
+  if (exhibit.type.captions == nullptr) return;
+  std::erase_if(outputs, [](const Output& output) { return output.use == Use::kHidden; });
   // A caption that would print over an earlier one is left out.
   std::vector<std::pair<ImVec2, float>> taken;
   for (const Caption& one : exhibit.type.captions(outputs.back().name, exhibit.data, exhibit.look, canvas)) {

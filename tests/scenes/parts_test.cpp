@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "engine/job_record.hpp"
 #include "scenes/vecadd/vecadd.hpp"
 #include "scenes/volume/slabs.hpp"
 #include "scenes/volume/volume.hpp"
@@ -78,11 +79,11 @@ TEST_F(PartsCommands, ADeviceWithSmallBuffersRunsAndDrawsLargeProblems) {
     for (const char* command : {"bench --size 32x32", "stress"}) {
       ASSERT_THAT(
           run(with_mock("tiny") + fmt::format("clscope {} {} --frames 2 --json r.json", command, task)),
-          Ends(0, "all 3 parts are computed"));
+          Ends(0, "parts=3"));
       EXPECT_EQ(report("r.json").results.at(0).parts(), "3");
     }
     EXPECT_THAT(run(with_mock("tiny") + fmt::format("clscope bench {} --set parts=2", task)),
-                Ends(2, "allows at most 1 MiB"));
+                Ends(2, "allows at most 1 MiB; parts=auto takes enough"));
   }
 }
 
@@ -93,9 +94,26 @@ TEST_F(PartsCommands, AFaultInAPartThatIsNotShownIsCaught) {
     EXPECT_THAT(run(command + task), Ends(1, "sum (floats 500 to 1000)"));
 }
 
+TEST_F(PartsCommands, APictureSaysWhichItShows) {
+  EXPECT_THAT(run("clscope render vecadd --set n=50 --set parts=5 --frames 1 --size 16x16 --out p.png"),
+              Ends(0, "Only floats 20 to 29 are shown, one of 5 parts"));
+}
+
+TEST_F(PartsCommands, ARecordingIsComparedAndReplayedInTheCountThatItUsed) {
+  const std::string record =
+      "clscope validate vecadd --variant plain --set n=300000 --size 16x16 --interop copy ";
+  ASSERT_THAT(run(with_mock("tiny") + record + "--out small && " + record + "--out whole && " + record +
+                  "--set parts=2 --out two"),
+              Ends(0));
+  EXPECT_THAT(run("clscope compare small two"), Ends(0, "1 identical"));
+  EXPECT_THAT(run("clscope compare whole small"), Ends(125, "parts was 1 and is 2"));
+  EXPECT_EQ(job_of(report("whole/report.json").results.at(0)).settings.changes(),
+            std::vector<std::string>({"n=300000", "parts=1"}));
+}
+
 TEST_F(PartsCommands, ShadersTakeNone) {
   EXPECT_THAT(run("clscope bench vecadd --variant gl-plain --set n=9 --set parts=2"),
-              Ends(125, "in one part"));
+              Ends(125, "takes its arrays whole"));
 }
 
 TEST_F(PartsCommands, NvidiasDriverGetsNoBufferOfTwoGibibytes) {

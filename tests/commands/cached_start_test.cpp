@@ -47,6 +47,7 @@ TEST_F(CachedStart, SendsAChildAheadUnlessTheSameDriversSharedLastTime) {
   };
   EXPECT_EQ(processes_that_share(bench), 2);
   EXPECT_EQ(processes_that_share(bench), 1);
+  EXPECT_EQ(processes_that_share("MOCK_READ_ONLY=1 " + bench), 2);
   EXPECT_EQ(processes_that_share("clscope validate" + task), 2);
   EXPECT_EQ(processes_that_share("MESA_GL_VERSION_OVERRIDE=4.1 " + bench), 2);
 

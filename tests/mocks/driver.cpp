@@ -8,6 +8,7 @@
 //   nvidia   claims to be NVIDIA's, and to allow 20 GiB
 //   ptx      gives a few lines of PTX as every program's binary
 //   glitch   drops its 300th launch, and no other
+// With MOCK_READ_ONLY, no file can be removed, even by root.
 // Under its other name, libnvidia-ml.so.1, it is a card that gets hotter each time it is asked.
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
@@ -17,6 +18,8 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -151,6 +154,12 @@ cl_int clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint count, const cl
     glBufferSubData(target, 0, static_cast<GLsizeiptr>(bytes.size()), bytes.data());
   }
   return CL_SUCCESS;
+}
+
+int remove(const char* path) noexcept {
+  if (std::getenv("MOCK_READ_ONLY") == nullptr) return REAL(remove)(path);
+  errno = EROFS;
+  return -1;
 }
 
 int nvmlInit_v2() { return 0; }

@@ -27,6 +27,7 @@ _clscope() {
     cur=${cur#*=}
   elif [[ $prev == --set ]]; then
     for word in "${scenes[@]}"; do offers+=" ${known["parameters $word"]}"; done
+    offers=${known["parameters $command"]-$offers}
     compopt -o nospace 2>/dev/null
   elif [[ $prev == --variant || $prev == --race ]]; then
     [[ $prev == --variant ]] && offers='auto all'

@@ -26,8 +26,10 @@ volume::Slabs slabs_for(const FileRun& run, Extent size) {
 
 }  // namespace
 
+std::vector<Parameter> blur_parameters() { return {volume::kFormat, volume::kPasses, volume::kEdge}; }
+
 ExitStatus blur_command(const Options& options) {
-  FileRun run("blur", options, volume::scene(), {volume::kFormat, volume::kPasses, volume::kEdge});
+  FileRun run("blur", options, volume::scene(), blur_parameters());
   VolumeReader reader(options.selection.input, options.selection.raw);
   const VolumeHeader& header = reader.header();
   VolumeWriter writer(options.out, header);

@@ -18,6 +18,10 @@ ExitStatus doctor_command(const Options& options);
 ExitStatus denoise_command(const Options& options);
 ExitStatus blur_command(const Options& options);
 
+/// What --set takes in the two file commands.
+std::vector<Parameter> denoise_parameters();
+std::vector<Parameter> blur_parameters();
+
 /// The window. With `stress_run`, its panel shows that run instead of the controls.
 ExitStatus show_window(const Options& options, std::function<Report()> stress_run);
 

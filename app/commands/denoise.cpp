@@ -22,8 +22,7 @@ constexpr double kFirstCheckSeconds = 0.012;
 class DenoiseRun {
  public:
   explicit DenoiseRun(const Options& options)
-      : options_(options),
-        run_("denoise", options, nlm::scene(), {nlm::kSearch, nlm::kPatch, nlm::kSigma, nlm::kStrength}) {}
+      : options_(options), run_("denoise", options, nlm::scene(), denoise_parameters()) {}
 
   void picture() {
     PictureEdit edit(options_.selection.input, options_.out);
@@ -117,6 +116,10 @@ class DenoiseRun {
 };
 
 }  // namespace
+
+std::vector<Parameter> denoise_parameters() {
+  return {nlm::kSearch, nlm::kPatch, nlm::kSigma, nlm::kStrength};
+}
 
 ExitStatus denoise_command(const Options& options) {
   DenoiseRun run(options);

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "commands/commands.hpp"
 #include "core/embedded.hpp"
 #include "core/text.hpp"
 #include "engine/job.hpp"
@@ -121,6 +122,11 @@ std::string format_bash_completion(const std::vector<CommandHelp>& commands) {
       words[fmt::format("parameters {}", scene->name)].push_back(fmt::format("{}=", name_of(parameter)));
       words[fmt::format("values {} {}", name_of(parameter), scene->name)] = values_to_offer(parameter);
     }
+  }
+  for (const auto& [command, parameters] :
+       {std::pair("denoise", denoise_parameters()), std::pair("blur", blur_parameters())}) {
+    for (const Parameter& parameter : parameters)
+      words[fmt::format("parameters {}", command)].push_back(fmt::format("{}=", name_of(parameter)));
   }
   std::string table;
   for (const auto& [key, list] : words)

@@ -30,7 +30,7 @@ TEST_F(Manual, BashCompletesCommandsOptionsAndValues) {
                                        {"bench vo", "volume"},
                                        {"tune --fo", "--forget"},
                                        {"bench nlm --variant te", "tensor texture"},
-                                       {"blur a b --set pas", "passes="},
+                                       {"blur a b --set pa", "passes="},
                                        {"deformer --set sin=n", "native"},
                                        {"--interop=e", "external"},
                                        {"denoise ph", "photo.jpg"},

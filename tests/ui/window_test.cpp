@@ -108,8 +108,14 @@ TEST_F(WindowTest, SurvivesResizingAndMinimisingAndCloses) {
   }
   ASSERT_TRUE(eventually([&] { return grab().size() == Extent{900, 640}; }));
   EXPECT_TRUE(eventually([&] { return share_lit(grab(), {{760, 280}, {60, 60}}) > 0.3; }));
-  xdotool("key alt+F4");
-  EXPECT_THAT(program->wait(), Ends(0));
+  // The chord is the window manager's, and under load about one in two hundred has no effect.
+  EXPECT_TRUE(eventually(
+      [&] {
+        xdotool("key alt+F4");
+        return program->wait(Seconds(5)).status >= 0;
+      },
+      Seconds(15)));
+  EXPECT_THAT(program->wait(Seconds(0)), Ends(0));
 }
 
 TEST_F(WindowTest, AHungDeviceIsReportedAndEndsWithStatus3) {

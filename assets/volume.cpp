@@ -170,13 +170,12 @@ class Sculptor {
 
 }  // namespace
 
-Array built_in_slab(Extent size, Scalar scalar, int first_plane, int depth) {
+Array built_in_volume(Extent size, Scalar scalar, int first_plane, int most_planes) {
+  const int depth = std::min(most_planes, size.z - first_plane);
   Array slab({{size.x, size.y, depth}, 1, scalar});
   const Sculptor sculptor(size);
   parallel_for(depth, [&](int plane) { sculptor.carve_plane(first_plane + plane, slab, first_plane); });
   return slab;
 }
-
-Array built_in_volume(Extent size, Scalar scalar) { return built_in_slab(size, scalar, 0, size.z); }
 
 }  // namespace clscope

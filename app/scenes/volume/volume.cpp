@@ -37,7 +37,7 @@ std::shared_ptr<const Input> input_of(const Setup& setup, const Layout& slab, in
     const Extent size = setup.settings[kSize];
     return setup.device.input(fmt::format("volume {} {} {} {}", to_string(size, 3), setup.settings[kFormat],
                                           first_plane, slab.size.z),
-                              [&] { return built_in_slab(size, slab.scalar, first_plane, slab.size.z); });
+                              [&] { return built_in_volume(size, slab.scalar, first_plane, slab.size.z); });
   }
   const std::shared_ptr<const Array> floats = planes_of(setup.data, first_plane, slab.size.z);
   if (slab.scalar == Scalar::kF32) return setup.device.input(floats);

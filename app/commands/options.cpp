@@ -57,7 +57,8 @@ void add_scene_flags(const Flags& flags, SceneOptions& options, bool needs_openg
   options.invocation = flags.invocation;
   add_kernel_flags(flags, options);
   flags.typed<std::string>(
-      ChoiceParam{kInteropFlag.name, kInteropFlag.choices.first(kRouteNames.size() - (needs_opengl ? 1 : 0))},
+      ChoiceParam{.name = kInteropFlag.name,
+                  .choices = kInteropFlag.choices.first(kRouteNames.size() - (needs_opengl ? 1 : 0))},
       "ROUTE",
       fmt::format("auto, share, external or copy; a named route never falls back{}",
                   needs_opengl ? "" : ". none checks only the kernels, without OpenGL"),

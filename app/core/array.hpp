@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <string>
 
 #include "core/extent.hpp"
 #include "platform/memory.hpp"
@@ -20,6 +21,9 @@ struct DisplayHints {
   double low = 0;  ///< Nearly all the values lie between this and `high`.
   double high = 1;
   double surface = 0.33;  ///< The value that best separates the object from its background.
+
+  std::string label;       ///< What a heat map calls the array, such as "A".
+  bool is_factor = false;  ///< Whether a heat map's input is a factor of a matrix product.
 };
 
 /// How one number is stored. kU8 and kU16 are whole levels, from 0 to white_of(scalar).

@@ -1,6 +1,8 @@
 #include "core/parameter.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -66,6 +68,32 @@ std::string_view name_of(const Parameter& parameter) {
 
 std::string_view help_of(const Parameter& parameter) {
   return std::visit([](const auto& typed) { return typed.help; }, parameter);
+}
+
+std::string as_words(std::string_view name) {
+  static const std::map<std::string_view, std::string_view> spellings{
+      {"cpu", "CPU"}, {"gpu", "GPU"}, {"gl", "OpenGL"}, {"2d", "2D"}, {"3d", "3D"}};
+  std::string spaced(name);
+  std::ranges::replace_if(
+      spaced, [](char letter) { return letter == '_' || letter == '-'; }, ' ');
+  std::vector<std::string> words = split(spaced, ' ');
+  for (std::string& word : words) {
+    if (const auto known = spellings.find(word); known != spellings.end()) word = known->second;
+  }
+  std::string label(trim(join(words, " ")));
+  if (!label.empty()) label[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(label[0])));
+  return label;
+}
+
+std::string label_of(const Parameter& parameter) {
+  const std::string_view label = std::visit([](const auto& typed) { return typed.label; }, parameter);
+  return label.empty() ? as_words(name_of(parameter)) : std::string(label);
+}
+
+std::string label_of(const ChoiceParam& parameter, std::string_view choice) {
+  const std::size_t place = std::ranges::find(parameter.choices, choice) - parameter.choices.begin();
+  return place < parameter.choice_labels.size() ? std::string(parameter.choice_labels[place])
+                                                : as_words(choice);
 }
 
 Value default_of(const Parameter& parameter) {

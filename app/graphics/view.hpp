@@ -96,12 +96,32 @@ using Painter = std::function<glm::dvec3(glm::dvec2 position)>;
 /// What a painter returns where OpenGL's specification allows any colour.
 constexpr glm::dvec3 kAnyColour{NAN, NAN, NAN};
 
-/// Words that the window lays over a view.
+/// Words that the window lays over a view. It leaves out a caption that would cover an earlier one.
 struct Caption {
   std::string text;
   glm::dvec2 position;
   glm::dvec2 anchor;  ///< The point of the text at `position`: {0, 0} is top left, {1, 1} bottom right.
   bool is_small = false;
+};
+
+/// One element of one of a view's arrays. The window reads it without waiting, and shows it after its name.
+struct Element {
+  std::string name;       ///< Such as "Before" or "C[3, 4]".
+  std::size_t array = 0;  ///< Its array's place among the view's.
+  Index index;
+};
+
+/// A rectangle of the canvas that the window outlines.
+struct Outline {
+  glm::dvec2 low;
+  glm::dvec2 size;
+};
+
+/// What lies at a position on the canvas.
+struct Probe {
+  std::string heading;            ///< Where that is, such as "x 3, y 4, z 5".
+  std::vector<Element> elements;  ///< Empty if nothing lies there.
+  std::vector<Outline> outlines;  ///< Those elements, and any that they are computed from.
 };
 
 struct ViewType {
@@ -119,6 +139,10 @@ struct ViewType {
   /// Null if the view has no captions. `subject` is the name of the scene's last output.
   std::vector<Caption> (*captions)(std::string_view subject, Storages data, const Settings& look,
                                    Extent canvas) = nullptr;
+  /// Null if the view has no values to show under the cursor.
+  Probe (*probe)(glm::dvec2 position, Storages data, const Settings& look, Extent canvas) = nullptr;
+  /// Returns what to pick out at this time while the cursor is elsewhere. It may be null.
+  Probe (*idle_probe)(double seconds, Storages data, const Settings& look, Extent canvas) = nullptr;
   /// Returns the change to the look that hides rounding errors, which differ even between two correct
   /// drivers. It is null if the view never draws them.
   std::string_view (*hide_rounding)(Storages data) = nullptr;
@@ -149,6 +173,7 @@ inline glm::dvec3 backdrop(glm::dvec2 position, Extent canvas) {
 /// A view that lists this shows "before" left of the line and "after" right of it. The window adds the
 /// handle and the captions, and does the dragging.
 constexpr RealParam kWipe{.name = "wipe",
+                          .label = "Divider",
                           .initial = 0.5,
                           .min = 0,
                           .max = 1,

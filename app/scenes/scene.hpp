@@ -139,6 +139,7 @@ struct Variant {
   std::vector<std::string_view> tunings;
   /// Unless `tune` chose it, `auto` picks it only where DeviceInfo::has_fast_matrix_units holds.
   bool needs_fast_matrix_units = false;
+  std::string_view label;  ///< For the window, where as_words(name) will not do.
 };
 
 /// A scene that lists this parameter lets the caller compute several frames under one acquire.

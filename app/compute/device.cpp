@@ -34,6 +34,11 @@ Device::Device(DeviceInfo info, Sources sources, std::vector<cl_context_properti
       programs_(info_, context_) {}
 
 Kernel Device::kernel(std::string_view file, const char* name, const Defines& defines) {
+  return kernel(sources_, file, name, defines);
+}
+
+Kernel Device::kernel(const Sources& sources, std::string_view file, const char* name,
+                      const Defines& defines) {
   // Without -w, PoCL prints a count of warnings wherever a vector is wider than the processor's.
   std::string options =
       fmt::format("-cl-std=CL1.2 -w -DNVIDIA_CAPABILITY={}{}", info_.nvidia_capability, as_options(defines));
@@ -43,7 +48,7 @@ Kernel Device::kernel(std::string_view file, const char* name, const Defines& de
   if (const auto relaxed = defines.find("RELAXED_MATHS"); relaxed != defines.end() && relaxed->second != 0)
     options += " -cl-fast-relaxed-math";
 
-  const std::string source = sources_.load(file);
+  const std::string source = sources.load(file);
   try {
     const cl::Kernel kernel(programs_.get(source, options), name);
     return {kernel, fmt::format("{} {}", file, options),
@@ -54,7 +59,7 @@ Kernel Device::kernel(std::string_view file, const char* name, const Defines& de
     // Some versions of opencl.hpp put an empty entry first.
     const cl::BuildLogType logs = error.getBuildLog();
     const std::string_view log = logs.empty() ? std::string_view() : trim(logs.back().second);
-    throw BuildFailure(file, log.empty() ? describe(error) : sources_.with_file_names(file, log),
+    throw BuildFailure(file, log.empty() ? describe(error) : sources.with_file_names(file, log),
                        source != Sources().load(file));
   } catch (const cl::Error& error) {
     if (error.err() != CL_INVALID_KERNEL_NAME) throw;

@@ -58,6 +58,8 @@ class Device {
   /// as DeviceInfo::nvidia_capability, NVIDIA's compiler keeps to MOST_REGISTERS, and RELAXED_MATHS=1 turns
   /// on -cl-fast-relaxed-math. The source is read anew, and compiled if it is new. Throws BuildFailure.
   Kernel kernel(std::string_view file, const char* name, const Defines& defines = {});
+  /// The same from other sources than the device's own.
+  Kernel kernel(const Sources& sources, std::string_view file, const char* name, const Defines& defines = {});
   /// Turns the kernel cache on disk off.
   void compile_afresh() { programs_.compile_afresh(); }
 

@@ -154,6 +154,13 @@ Sources::Sources(const std::filesystem::path& folder) : Sources() {
   replace(std::move(files));
 }
 
+Sources Sources::with(SourceFiles more) const {
+  more.merge(replacements());
+  Sources both;
+  both.replace(std::move(more));
+  return both;
+}
+
 std::string Sources::load(std::string_view name) const { return expansion_of(name, replacements()).text; }
 
 std::vector<std::string> Sources::files_of(std::string_view name) const {

@@ -38,6 +38,9 @@ class Sources {
   /// would.
   explicit Sources(const std::filesystem::path& folder);
 
+  /// These sources and `more`. The result shares no later replacement.
+  [[nodiscard]] Sources with(SourceFiles more) const;
+
   /// The file `name`, such as "cl/nlm/tuned.cl", with each `#include "common/hash.cl"` replaced by that
   /// file, once. Included names are relative to cl/ or glsl/. Compiler messages keep their line numbers.
   [[nodiscard]] std::string load(std::string_view name) const;

@@ -22,6 +22,7 @@ struct DriverChoice {
   bool uses_caches = true;
   bool uses_tunings = true;
   Seconds patience{15};  ///< How long a child process may take to try a route.
+  std::string against;   ///< A second device, to check sketches with.
 
   [[nodiscard]] Sources sources() const { return kernel_dir.empty() ? Sources() : Sources(kernel_dir); }
 };
@@ -41,6 +42,8 @@ class Drivers {
   [[nodiscard]] Context& context() const { return *context_; }
   [[nodiscard]] const GlInfo* gl() const { return context_ ? &context_->info() : nullptr; }
   [[nodiscard]] Device& device() const { return *device_; }
+  /// Null unless DriverChoice::against names one.
+  [[nodiscard]] Device* against() const { return against_.get(); }
   [[nodiscard]] const Sources& sources() const { return sources_; }
   [[nodiscard]] const std::vector<Tuning>& tunings() const { return tunings_; }
   /// The routes that work, fastest first, or only the one that the user named.
@@ -58,6 +61,7 @@ class Drivers {
   std::vector<Tuning> tunings_;
   std::unique_ptr<Context> context_;
   std::unique_ptr<Device> device_;
+  std::unique_ptr<Device> against_;
   std::vector<const Route*> routes_;
   Facts refusals_;
 };

@@ -1,6 +1,7 @@
 #include "engine/job.hpp"
 
 #include "compute/launcher.hpp"
+#include "engine/drivers.hpp"
 #include "graphics/view.hpp"
 #include "media/live_source.hpp"
 #include "media/picture_file.hpp"
@@ -14,13 +15,14 @@ namespace clscope {
 
 namespace {
 
-Prepared prepare_choice(Device& device, Job job, const Choice& choice, const GlInfo* gl = nullptr) {
+Prepared prepare_choice(Device& device, Job job, const Choice& choice, const GlInfo* gl = nullptr,
+                        Device* against = nullptr) {
   job.variant = choice.variant;
   job.settings.apply(choice.tuning);
   const Variant& variant = *job.scene->find_variant(choice.variant);
   std::shared_ptr<const Workload> workload =
       job.scene->prepare({device, variant.name, job.settings, job.data, job.seed, variant.api,
-                          gl != nullptr ? gl->largest_storage_buffer : SIZE_MAX});
+                          gl != nullptr ? gl->largest_storage_buffer : SIZE_MAX, against});
   require_drawable(job.scene->view, *workload);
   return {.job = std::move(job), .workload = std::move(workload), .tuning = choice.tuning};
 }
@@ -84,15 +86,20 @@ std::shared_ptr<const Array> load_input(const std::string& input, const std::str
   return std::make_shared<const Array>(is_live(input, raw) ? grab_frame(input, frame) : load_picture(input));
 }
 
-Prepared prepare(Device& device, Job job, const std::vector<Tuning>& tunings, const GlInfo* gl) {
+Prepared prepare(Device& device, Job job, const std::vector<Tuning>& tunings, const GlInfo* gl,
+                 Device* against) {
   if (!job.input.empty() && !job.data) job.data = load_input(job.input, job.raw, job.input_frame);
   Prepared prepared{job};
   const Chosen chosen = build_best(
       {*job.scene, job.variant, job.settings, job.data.get()}, device, tunings,
-      [&](const Choice& choice) { prepared = prepare_choice(device, job, choice, gl); },
+      [&](const Choice& choice) { prepared = prepare_choice(device, job, choice, gl, against); },
       [&](const Choice& choice) { return passes_probe(device, job, choice); });
   prepared.warning = chosen.warning;
   return prepared;
+}
+
+Prepared prepare(const Drivers& drivers, Job job) {
+  return prepare(drivers.device(), std::move(job), drivers.tunings(), drivers.gl(), drivers.against());
 }
 
 }  // namespace clscope

@@ -9,6 +9,8 @@
 
 namespace clscope {
 
+class Drivers;
+
 /// The scene with the defaults of its own parameters and of its view's.
 Job default_job(const Scene& scene);
 
@@ -24,7 +26,11 @@ bool is_live(const std::string& input, const std::string& raw);
 std::shared_ptr<const Array> load_input(const std::string& input, const std::string& raw, std::int64_t frame);
 
 /// Reads the input, builds kernels and uploads. It may take seconds, and runs on any thread.
-/// `gl` is the context that will run the job's shaders, or null if they will not be run.
-Prepared prepare(Device& device, Job job, const std::vector<Tuning>& tunings, const GlInfo* gl = nullptr);
+/// `gl` is the context that will run the job's shaders, or null if they will not be run. `against`
+/// becomes Setup::against.
+Prepared prepare(Device& device, Job job, const std::vector<Tuning>& tunings, const GlInfo* gl = nullptr,
+                 Device* against = nullptr);
+/// The same with all that `drivers` have.
+Prepared prepare(const Drivers& drivers, Job job);
 
 }  // namespace clscope

@@ -22,8 +22,9 @@ using Facts = std::map<std::string, std::string>;
 using ParamValue = std::variant<int, double, std::string>;
 using Params = std::map<std::string, ParamValue>;
 
-enum class Status { kPass, kFail, kUnsupported, kError };
-constexpr std::array<std::string_view, 4> kStatusNames{"pass", "fail", "unsupported", "error"};
+/// kUnchecked ran and showed no fault, but nothing says whether its numbers are right.
+enum class Status { kPass, kFail, kUnsupported, kError, kUnchecked };
+constexpr std::array<std::string_view, 5> kStatusNames{"pass", "fail", "unsupported", "error", "unchecked"};
 constexpr std::string_view name_of(Status status) {
   return kStatusNames.at(static_cast<std::size_t>(status));
 }
@@ -105,6 +106,7 @@ struct Result {
   std::uint32_t seed = 1;
   std::int64_t frame = 0;
   std::string replay;
+  std::string against;  ///< What a sketch was held against, if anything.
 
   Status status = Status::kError;
   std::string reason;
@@ -143,6 +145,8 @@ struct Result {
   [[nodiscard]] bool is_check() const { return params.contains(kCheckParam); }
   /// Whether it gave a wrong result or an error, expected or not.
   [[nodiscard]] bool has_failed() const { return status == Status::kFail || status == Status::kError; }
+  /// Whether it ran to its end and showed no fault. It is known to be right only if its status is kPass.
+  [[nodiscard]] bool ran_cleanly() const { return status == Status::kPass || status == Status::kUnchecked; }
   /// Whether it both failed and passed. Its status is then that of the failure.
   [[nodiscard]] bool is_flaky() const {
     return repeats && repeats->failed > 0 && repeats->failed < repeats->runs;

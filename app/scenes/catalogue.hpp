@@ -41,7 +41,7 @@ const Scene& add_scene(Scene scene);
 /// A copy of `text` that lives as long as the process.
 std::string_view lasting_text(std::string text);
 
-/// Throws UsageError for an unknown name.
+/// A built-in scene, an example sketch, or the sketch that a .cl file holds now. Throws UsageError.
 const Scene& find_scene(std::string_view name);
 
 // These check what the rest of the program assumes about a scene. A mistake would otherwise look like a

@@ -20,6 +20,8 @@
 
 namespace clscope {
 
+struct Sketch;
+
 /// An input that the view draws too, such as the picture before denoising.
 struct ShownInput {
   std::shared_ptr<const Input> input;
@@ -28,6 +30,7 @@ struct ShownInput {
 };
 
 /// The least work that one step has to do. Reports divide these figures by the kernel time to give rates.
+/// What is not known is 0, and gets no rate.
 struct Cost {
   double bytes = 0;  ///< Read plus written.
   double operations = 0;
@@ -71,6 +74,11 @@ class Workload {
   /// What outputs()[output] should hold after that step. It is valid while the workload lives.
   [[nodiscard]] virtual Reference reference(std::size_t output, std::int64_t frame) const = 0;
 
+  /// False if nothing knows the right values. The results are then never called right.
+  [[nodiscard]] virtual bool has_reference() const { return true; }
+  /// The name of the OpenCL device whose results are the reference, or nothing if that is the CPU's own.
+  [[nodiscard]] virtual std::string reference_device() const { return ""; }
+
   /// If an output's reference is slow, variants with the same tolerance return the same name here, and
   /// `validate` computes that reference once for all of them.
   [[nodiscard]] virtual std::string shared_reference(std::size_t /*output*/) const { return ""; }
@@ -97,6 +105,10 @@ class Workload {
       Device& /*device*/, const std::shared_ptr<const Array>& /*data*/) const {
     return nullptr;
   }
+  /// The same work on the same data, with other values of kMouseX and kMouseY. It builds nothing.
+  [[nodiscard]] virtual std::unique_ptr<Workload> with_mouse(const Settings& /*settings*/) const {
+    return nullptr;
+  }
 };
 
 /// What a user's input is read as.
@@ -118,6 +130,7 @@ struct Setup {
   std::uint32_t seed = 1;
   std::string_view api = kOpenClApi;              ///< Of the variant.
   std::size_t largest_storage_buffer = SIZE_MAX;  ///< Of the context that will run the shaders, if any will.
+  Device* against = nullptr;  ///< A second device, which stands in for a reference where a scene has none.
 
   /// Device::input, except that what only shaders read takes no OpenCL buffer, and meets OpenGL's limit
   /// instead, before it is made.
@@ -150,6 +163,13 @@ constexpr IntParam kFramesAhead{.name = "frames_ahead",
                                 .automatic = true,
                                 .help = "Most frames computed each time OpenCL takes the shared buffers"};
 
+/// In a scene that lists these parameters, the window sets them from the pointer, through
+/// Workload::with_mouse.
+constexpr RealParam kMouseX{
+    .name = "mouse_x", .initial = 0.5, .min = 0, .max = 1, .help = "Where the mouse is, from left to right"};
+constexpr RealParam kMouseY{
+    .name = "mouse_y", .initial = 0.5, .min = 0, .max = 1, .help = "Where the mouse is, from bottom to top"};
+
 /// The one number that sizes a scene's problem.
 struct ProblemSize {
   const IntParam* parameter = nullptr;
@@ -173,6 +193,8 @@ struct Scene {
   /// variant against the reference, and skips one that this driver gets wrong.
   std::string_view probe;
   ViewKind view = ViewKind::kMesh;
+  /// Other defaults for parameters of the view, as "name=value name=value".
+  std::string_view look;
   InputKind takes = InputKind::kNone;  ///< What --input may be.
   bool is_still = false;               ///< Whether every frame is the same.
   /// Whether the first output is a state, from which the next frame starts through Workload::with_data. A
@@ -193,6 +215,8 @@ struct Scene {
   std::vector<std::string_view> tiny_cases;
   /// Full-size settings that `validate` runs besides the defaults, and `--quick` leaves out.
   std::vector<std::string_view> large_cases;
+
+  std::shared_ptr<const Sketch> sketch;  ///< Null unless it was made from a sketch.
 
   /// Builds kernels and inputs; it may take seconds, and runs on any thread. Call Device::require_room
   /// before making large inputs. Throws Unsupported if this variant cannot run on the device.

@@ -58,8 +58,10 @@ std::vector<Job> jobs_for(const Selection& selection, const Scene& opening, bool
   });
   if (!selection.scenes.empty()) others.variant = kAuto;
 
+  std::vector<const Scene*> scenes = all_scenes();
+  if (opening.sketch) scenes.push_back(&opening);
   std::vector<Job> jobs;
-  for (const Scene* scene : all_scenes()) {
+  for (const Scene* scene : scenes) {
     Selection own = scene == &opening ? selection : others;
     if (expand_scene(*scene, own).empty()) own.variant = kAuto;
     jobs.push_back(only_job(expand_scene(*scene, own, on_cpu ? scene->lighter_on_cpu : "")));

@@ -140,6 +140,30 @@ TEST_F(SessionTest, AnInputGoesToTheSceneThatTakesIt) {
   EXPECT_TRUE(session.look().is(kLevel, kAuto));
 }
 
+TEST_F(SessionTest, EachTextOfASketchTakesThePlaceOfTheLast) {
+  const Scene first{.name = "wave.cl", .parameters = {kSize}, .variants = {{"fast"}}};
+  Scene second = first;
+  second.view = ViewKind::kPicture;
+  session.load(job_of(first));
+  EXPECT_EQ(settle(), "wave.cl fast");
+  session.set("zoom", "3");
+
+  Job edited{.scene = &second, .settings = Settings({kSize}), .look = Settings({kLevel})};
+  edited.set("size", "9");
+  session.load(edited);
+  EXPECT_EQ(session.shown_look()[kZoom], 3);
+  settle();
+  EXPECT_EQ(session.job().scene, &first);
+  EXPECT_EQ(session.look()[kZoom], 3);
+
+  edited.set("size", "5");
+  session.load(edited);
+  settle();
+  EXPECT_EQ(session.shown_job().scene, &second);
+  EXPECT_FALSE(session.shown_look().has(kZoom.name));
+  EXPECT_EQ(session.jobs().size(), 3);
+}
+
 TEST_F(SessionTest, EachSceneHasItsOwnRival) {
   session.toggle_race();
   session.set_variant(&kScan, "plain");

@@ -16,7 +16,7 @@ namespace clscope {
 namespace {
 
 void draw_scene_buttons(Application& app) {
-  const std::vector<Job>& jobs = app.session.jobs();
+  const auto& jobs = app.session.jobs();
   push_font(Font::kBold);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0.3F * em()});
   std::vector<std::string_view> titles(jobs.size());

@@ -1,6 +1,7 @@
 #include "ui/state/session.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "platform/error.hpp"
 
@@ -11,7 +12,7 @@ Session::Session(std::vector<Job> jobs, std::size_t first, JobLoader& loader, Pl
     : loader_(loader),
       playback_(playback),
       messages_(messages),
-      jobs_(std::move(jobs)),
+      jobs_(std::make_move_iterator(jobs.begin()), std::make_move_iterator(jobs.end())),
       last_good_(jobs_),
       selected_(first),
       shown_(first) {
@@ -56,8 +57,8 @@ void Session::next_variant(int direction) {
 
 void Session::set_input(InputKind kind, const std::string& input, const std::string& raw) {
   const auto takes = [](const Job& one) { return one.scene->takes; };
-  Job opened =
-      kind == InputKind::kNone ? job() : jobs_.at(std::ranges::find(jobs_, kind, takes) - jobs_.begin());
+  const bool stays = kind == InputKind::kNone || kind == takes(job());
+  Job opened = stays ? job() : jobs_.at(std::ranges::find(jobs_, kind, takes) - jobs_.begin());
   opened.input = input;
   opened.raw = raw;
   opened.data = nullptr;
@@ -70,6 +71,11 @@ void Session::set_input(InputKind kind, const std::string& input, const std::str
 
 void Session::load(const Job& job) {
   selected_ = index_of(job.scene);
+  if (selected_ == jobs_.size()) {
+    jobs_.push_back(job);
+    last_good_.push_back(job);
+  }
+  keep_look(selected_);
   jobs_[selected_] = job;
   request();
 }
@@ -149,13 +155,25 @@ bool Session::accept(Job requested, const Job& running) {
 
 void Session::revert(const Scene* scene) {
   const std::size_t index = index_of(scene);
-  last_good_[index].look = jobs_[index].look;
+  keep_look(index);
   jobs_[index] = last_good_[index];
   leave_baseline();
 }
 
+Settings& Session::shown_look() { return (has_same_view(shown_) ? jobs_ : last_good_)[shown_].look; }
+
 std::size_t Session::index_of(const Scene* scene) const {
-  return std::ranges::find(jobs_, scene, &Job::scene) - jobs_.begin();
+  // Each text of a sketch is a Scene of its own, and they share a name.
+  return std::ranges::find(jobs_, scene->name, [](const Job& job) { return job.scene->name; }) -
+         jobs_.begin();
+}
+
+bool Session::has_same_view(std::size_t index) const {
+  return jobs_[index].scene->view == last_good_[index].scene->view;
+}
+
+void Session::keep_look(std::size_t index) {
+  if (has_same_view(index)) last_good_[index].look = jobs_[index].look;
 }
 
 }  // namespace clscope

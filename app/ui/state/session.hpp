@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <string>
 #include <vector>
@@ -42,11 +43,12 @@ class Session {
   void set_variant(const Scene* scene, std::string_view variant);
   /// 1 is down the scene's list, and -1 up.
   void next_variant(int direction);
-  /// Gives a file to the first scene that takes its kind, and selects that. With kNone the selection stays.
+  /// Gives a file to the selected scene, or else to the first that takes its kind, and selects that. With
+  /// kNone, the selected scene goes back to its built-in input.
   void set_input(InputKind kind, const std::string& input, const std::string& raw);
   /// Gives the selected job a camera's or video's newest picture, and requests nothing.
   void set_data(std::shared_ptr<const Array> data) { jobs_[selected_].data = std::move(data); }
-  /// Replaces the job of that scene, and selects it.
+  /// Replaces the job of the scene with that name, or adds one for a new sketch, and selects it.
   void load(const Job& job);
   void reset_view();
   /// Moves the view's first choice, such as lit or wireframe, on by one.
@@ -71,7 +73,7 @@ class Session {
   /// Selects the scene that is still running.
   void select_shown() { selected_ = shown_; }
 
-  [[nodiscard]] const std::vector<Job>& jobs() const { return jobs_; }
+  [[nodiscard]] const std::deque<Job>& jobs() const { return jobs_; }
   [[nodiscard]] std::size_t selected() const { return selected_; }
   [[nodiscard]] const Job& job() const { return jobs_[selected_]; }
   /// The running job, as it was requested.
@@ -79,7 +81,7 @@ class Session {
   /// Its variant, with "auto" resolved. Empty until a job has been accepted.
   [[nodiscard]] const std::string& running_variant() const { return running_variant_; }
   /// The look of the running scene, which the mouse changes.
-  [[nodiscard]] Settings& shown_look() { return jobs_[shown_].look; }
+  [[nodiscard]] Settings& shown_look();
   /// The look that the panel edits.
   [[nodiscard]] const Settings& look() const { return is_comparing() ? baseline_look : job().look; }
   [[nodiscard]] std::string rival_in(const Scene* scene) const {
@@ -97,12 +99,15 @@ class Session {
 
  private:
   [[nodiscard]] std::size_t index_of(const Scene* scene) const;
+  /// Whether a job's look also fits the last good job in its place. An edit can change a sketch's view.
+  [[nodiscard]] bool has_same_view(std::size_t index) const;
+  void keep_look(std::size_t index);
 
   JobLoader& loader_;
   Playback& playback_;
   Messages& messages_;
-  std::vector<Job> jobs_;
-  std::vector<Job> last_good_;
+  std::deque<Job> jobs_;  ///< References to them outlive the adding of a sketch.
+  std::deque<Job> last_good_;
   std::size_t selected_;
   std::size_t shown_;
   std::string running_variant_;

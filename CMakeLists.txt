@@ -92,6 +92,7 @@ set_source_files_properties(app/media/volume/nifti_libnifti.cpp app/media/volume
 clscope_layer(app/interop compute graphics OpenGL::GLX)
 target_include_directories(interop SYSTEM PRIVATE ${CLSCOPE_VULKAN_INCLUDE})
 clscope_layer(app/scenes filters assets)
+target_link_libraries(scenes PRIVATE PkgConfig::glib)
 clscope_layer(app/features interop PkgConfig::glib)
 # The checks of the OpenCL API are C, so that each can be saved as its own reproducer. Exceptions pass through them.
 file(GLOB api_checks CONFIGURE_DEPENDS app/features/api/checks/*.c)
@@ -108,9 +109,9 @@ clscope_layer(app/ui ui_state engine PkgConfig::imgui)
 target_link_options(ui INTERFACE LINKER:--wrap=glfwCreateStandardCursor)
 clscope_layer(app/commands features stress ui workers CLI11::CLI11)
 
-# The assembler embeds kernels, shaders, the HTML reports' parts and the font, each under its path in the source tree.
+# The assembler embeds kernels, shaders, sketches, the HTML reports' parts and the font, each under its own path.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} cl/* glsl/* assets/page/* assets/reproducer/*
-     app/features/*.c app/features/*.h)
+     assets/sketches/*.cl app/features/*.c app/features/*.h)
 include(cmake/embed.cmake)
 embed_files(core ${embedded} packaging/clscope.1 packaging/completion.bash ${CLSCOPE_FONTS})
 

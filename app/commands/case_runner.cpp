@@ -12,6 +12,7 @@
 #include "platform/memory.hpp"
 #include "platform/stop.hpp"
 #include "scenes/parts.hpp"
+#include "scenes/sketch/lookup.hpp"
 
 namespace clscope {
 namespace {
@@ -54,7 +55,8 @@ std::string CaseRunner::replay_of(Job job, const Result& result) const {
   const Settings::Entry& first = job.settings.entries().front();
   if (changes_of(job).empty())
     words.insert(words.end(), {"--set", fmt::format("{}={}", first.name(), first.text())});
-  words.insert(words.end(), {"--size", result.size, "--frame", std::to_string(result.frame)});
+  words.insert(words.end(), {"--size", follows_canvas(job) ? to_string(options_.size, 2) : result.size,
+                             "--frame", std::to_string(result.frame)});
   DriverChoice drivers = options_.drivers;
   if (result.interop != kNoRoute) drivers.interop = result.interop;
   std::ranges::copy(driver_arguments(drivers, options_.fault), std::back_inserter(words));
@@ -88,6 +90,8 @@ Result CaseRunner::run(const Task& task) {
     result.rates["peak_memory_mib"] = static_cast<double>(peak_memory() >> 20);
     const std::string failure = first_failure(result.stages);
     conclude(failure.empty() ? Status::kPass : Status::kFail, failure);
+    if (failure.empty() && !last_pipeline_->workload().has_reference())
+      conclude(Status::kUnchecked, kNoReference);
   } catch (const Interrupted&) {
     conclude(Status::kUnsupported,
              fmt::format("only {:.1f}% of one frame ran within --duration, so nothing could be checked",
@@ -139,10 +143,10 @@ void CaseRunner::run_case(const Task& task, const Route& route, Fault fault, Res
   if (result.api == kOpenGlApi && drivers_.gl() == nullptr)
     throw Unsupported("it computes in OpenGL, which --interop none leaves out");
   parent_.send(CurrentStep{"compiling"});
-  Job job = one.job;
+  Job job = fitted_to_canvas(one.job, options_.size);
   if (!job.input.empty() && !data_) data_ = load_input(job.input, job.raw, options_.frame);
   if (!job.input.empty()) job.data = data_;
-  Prepared prepared = prepare(drivers_.device(), std::move(job), drivers_.tunings(), drivers_.gl());
+  Prepared prepared = prepare(drivers_, std::move(job));
   if (suite_.command == "render") prepared.warn(describe_shown_part(prepared.workload->outputs()));
   Pipeline& pipeline = next_pipeline(route, std::move(prepared), fault);
   add_resolved(pipeline.prepared(), result);
@@ -234,7 +238,8 @@ void CaseRunner::record(const Capture& capture, std::vector<Finding>& findings, 
     throw_if_stopped();
     if (is_stray_write(check)) continue;
     if (check.failed()) check.error_map = record_picture(folder, errors.flat_colours());
-    if (check.stage == kKernelStage) check.file = record_numbers(folder, numbers.bytes());
+    if (check.stage == kKernelStage && capture.prepared.workload->has_reference())
+      check.file = record_numbers(folder, numbers.bytes());
     if (check.stage != kPixelStage) continue;
     if (next_shot++->is_comparable) check.file = recorded_pictures_.at(check.digest);
   }

@@ -10,6 +10,7 @@
 #include "platform/standard_streams.hpp"
 #include "platform/stop.hpp"
 #include "scenes/catalogue.hpp"
+#include "scenes/sketch/sketch.hpp"
 
 namespace clscope {
 namespace {
@@ -19,7 +20,7 @@ void require_scene_or_command(const CLI::App& app, const std::string& word) {
   const auto is_it = [&](const CLI::App* command) { return command->get_name() == word; };
   if (word.starts_with('-') || !app.get_subcommands(is_it).empty()) return;
   if (std::ranges::count(all_scenes(), lower_case(word), &Scene::name) > 0) return;
-  if (lower_case(word) == kFeaturesScene) return;
+  if (lower_case(word) == kFeaturesScene || names_sketch(word)) return;
   if (std::error_code absent; std::filesystem::is_regular_file(word, absent))
     throw UsageError("to open '{}', put --input before it", word);
   throw UsageError(

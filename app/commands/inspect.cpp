@@ -3,6 +3,7 @@
 #include "engine/inspection.hpp"
 #include "engine/job_record.hpp"
 #include "report/formats.hpp"
+#include "scenes/sketch/lookup.hpp"
 
 namespace clscope {
 namespace {
@@ -52,7 +53,7 @@ ExitStatus run_inspect(const InspectOptions& options) {
     add_resolved(*prepared, result);
     fmt::print("\n=== {} ===\n", result.title());
     if (!result.warning.empty()) fmt::print("Warning: {}\n", result.warning);
-    print_listings(inspect(*prepared->workload, device, sources), options.brief);
+    print_listings(inspect(*prepared->workload, device, sources_of(*job.scene, sources)), options.brief);
   }
   return prepared ? ExitStatus::kPass : ExitStatus::kNothingRan;
 }

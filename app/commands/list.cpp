@@ -1,7 +1,7 @@
 #include "commands/commands.hpp"
 #include "core/text.hpp"
-#include "graphics/view.hpp"
 #include "report/formats.hpp"
+#include "scenes/sketch/sketch.hpp"
 #include "ui/state/check_run.hpp"
 
 namespace clscope {
@@ -63,12 +63,22 @@ ExitStatus run_list(const ListOptions& options) {
     std::vector<Row> variants{{"Variant", "Idea"}};
     for (const Variant& variant : scene->variants)
       variants.push_back({std::string(variant.name), std::string(variant.help)});
-    for (const auto& rows : {variants, parameter_rows("Parameter", scene->parameters),
-                             parameter_rows("View", view_type(scene->view).parameters)}) {
+    std::vector<Parameter> look;
+    std::ranges::transform(default_job(*scene).look.entries(), std::back_inserter(look),
+                           &Settings::Entry::parameter);
+    for (const auto& rows :
+         {variants, parameter_rows("Parameter", scene->parameters), parameter_rows("View", look)}) {
       blocks.push_back(options.markdown ? as_markdown(rows) : as_indented_text(rows));
     }
   }
   if (names_features || selection.scenes.empty()) add_heading(kFeaturesScene, kFeaturesSummary);
+  if (options.selection.scenes.empty()) {
+    add_heading("sketches",
+                "Your own FILE.cl, or one of these examples, stands wherever a scene's name does");
+    std::vector<Row> rows{{"Sketch", "Idea"}};
+    for (const BuiltInSketch& example : example_sketches()) rows.push_back({example.name, example.summary});
+    blocks.push_back(options.markdown ? as_markdown(rows) : as_indented_text(rows));
+  }
   fmt::print("{}", join(blocks, "\n"));
   return ExitStatus::kPass;
 }

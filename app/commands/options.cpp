@@ -1,5 +1,7 @@
 #include "commands/options.hpp"
 
+#include "scenes/sketch/sketch.hpp"
+
 #include <algorithm>
 
 namespace clscope {
@@ -17,7 +19,7 @@ Flags::Take assigner(Selection& selection, const std::string& prefix = "") {
 }  // namespace
 
 void add_scene_names(const Flags& flags, Selection& selection, int most) {
-  flags.positionals("scene", "See `clscope list`", selection.scenes, 0, most);
+  flags.positionals("scene", "See `clscope list`; or a sketch, FILE.cl", selection.scenes, 0, most);
 }
 
 void add_raw_flag(const Flags& flags, Selection& selection) {
@@ -63,6 +65,8 @@ void add_scene_flags(const Flags& flags, SceneOptions& options, bool needs_openg
       fmt::format("auto, share, external or copy; a named route never falls back{}",
                   needs_opengl ? "" : ". none checks only the kernels, without OpenGL"),
       options.drivers.interop);
+  flags.text("--against", "INDEX|TEXT", "A second OpenCL device, whose results check a sketch",
+             options.drivers.against);
   flags.typed<Extent>(kSize, "WxH", "The window or offscreen picture (1280x720)", options.size);
   flags.typed<int>(kSeed, "N", "Seeds added noise, the workload and sampled checks (1)",
                    options.selection.seed);
@@ -71,6 +75,11 @@ void add_scene_flags(const Flags& flags, SceneOptions& options, bool needs_openg
               const auto name = std::get<std::string>(parse_value(kInjectFlag, kind));
               fault = static_cast<Fault>(std::ranges::find(kFaultNames, name) - kFaultNames.begin());
             });
+}
+
+void require_sketch_for_against(const KernelOptions& options) {
+  if (!options.drivers.against.empty() && std::ranges::none_of(options.selection.scenes, names_sketch))
+    throw UsageError("--against checks a sketch, and none is named; a built-in scene has its own reference");
 }
 
 void add_length_flags(const Flags& flags, SceneOptions& options, const std::string& purpose) {
@@ -112,6 +121,7 @@ void add_file_flags(const Flags& flags, FileOptions& options) {
 std::vector<std::string> driver_arguments(const DriverChoice& drivers, Fault fault) {
   std::vector<std::string> words{"--interop", drivers.interop};
   if (!drivers.device.empty()) words.insert(words.end(), {"--device", drivers.device});
+  if (!drivers.against.empty()) words.insert(words.end(), {"--against", drivers.against});
   if (!drivers.kernel_dir.empty()) words.insert(words.end(), {"--kernel-dir", drivers.kernel_dir});
   if (fault != Fault::kNone)
     words.insert(words.end(), {"--inject", std::string(kFaultNames.at(static_cast<std::size_t>(fault)))});

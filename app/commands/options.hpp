@@ -43,6 +43,8 @@ struct SceneOptions : KernelOptions {
 /// Adds all but --timeout, --frames and --duration. Unless the command `needs_opengl`, it takes --interop
 /// none.
 void add_scene_flags(const Flags& flags, SceneOptions& options, bool needs_opengl = true);
+/// Throws UsageError if --against would go unused.
+void require_sketch_for_against(const KernelOptions& options);
 /// Adds --frames and --duration. `purpose` ends their help: "to run for".
 void add_length_flags(const Flags& flags, SceneOptions& options, const std::string& purpose);
 

@@ -84,7 +84,9 @@ void record_clip(Pipeline& pipeline, const RenderOptions& options, const std::st
 }
 
 /// A wrong result is saved too, so that it can be looked at.
-bool was_drawn(const Report& report) { return report.count(Status::kPass) + report.count(Status::kFail) > 0; }
+bool was_drawn(const Report& report) {
+  return report.count(Status::kPass) + report.count(Status::kUnchecked) + report.count(Status::kFail) > 0;
+}
 
 ExitStatus render_picture(const Job& job, const RenderOptions& options) {
   const Suite suite{.command = "render",

@@ -46,7 +46,8 @@ SceneOptions preview_of(const StressOptions& options) {
 ExitStatus run_stress(const StressOptions& options) {
   stress_jobs(options);
   if (options.invocation.is_worker) return stress_one_device(options);
-  require_report_paths(options.reports, {options.selection.input});
+  require_sketch_for_against(options);
+  require_report_paths(options.reports, options.selection.files());
   StressMonitor monitor(options);
   if (!options.window) return run_and_publish(monitor, options);
 

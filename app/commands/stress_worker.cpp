@@ -8,6 +8,7 @@
 #include "engine/job_record.hpp"
 #include "platform/clock.hpp"
 #include "platform/stop.hpp"
+#include "scenes/sketch/lookup.hpp"
 #include "stress/scene_load.hpp"
 #include "stress/sensors.hpp"
 #include "stress/tally.hpp"
@@ -19,6 +20,8 @@ namespace {
 constexpr Seconds kUsualStress{600};
 /// The share of a scene's time that checking memory gets.
 constexpr double kMemoryShare = 0.1;
+/// What a sketch is held against without --against.
+constexpr const char* kOwnFirstResult = "its own first result";
 
 class StressWorker {
  public:
@@ -66,6 +69,7 @@ class StressWorker {
                        info.name);
     }
     device_.emplace(info, sources);
+    against_ = open_second_device(options_.drivers, *device_);
     for (const Job& job : stress_jobs(options_)) add_scene(job);
     if (options_.memory) add_memory();
     for (Result& result : state_.results)
@@ -92,8 +96,10 @@ class StressWorker {
     // A simulation repeats its first steps.
     const std::int64_t frame = job.scene->is_simulation ? 0 : options_.frame;
     add_track(result_for(job, frame), 1, [&](Result& result) {
-      const Prepared prepared = prepare(*device_, job, load_tunings());
+      const Prepared prepared =
+          prepare(*device_, fitted_to_canvas(job, options_.size), load_tunings(), nullptr, against_.get());
       add_resolved(prepared, result);
+      if (!prepared.workload->has_reference()) result.against = kOwnFirstResult;
       const Sampling sampling{std::min(Sampling().seconds, duration_.count() / 4), job.seed};
       return std::make_unique<SceneLoad>(*device_, prepared, frame, options_.fault, sampling);
     });
@@ -174,6 +180,10 @@ class StressWorker {
     for (Track& track : tracks_) {
       Result& result = state_.results[track.result];
       track.tally.write_to(result);
+      if (result.status == Status::kPass && result.against == kOwnFirstResult) {
+        result.status = Status::kUnchecked;
+        result.reason = "every pass equalled its own first result, but nothing says that the first was right";
+      }
       if (hottest_) result.rates["max_temperature_c"] = *hottest_;
       Sample& sample = state_.series.emplace_back(track.tally.take_sample());
       sample.seconds = since_start_->elapsed().count();
@@ -188,6 +198,7 @@ class StressWorker {
   Parent<StressProtocol> parent_;
   Progress progress_;
   std::optional<Device> device_;
+  std::unique_ptr<Device> against_;
   SensorReader sensors_;
   std::mutex mutex_;  ///< Once the run has started, it guards all that follows.
   std::optional<Stopwatch> since_start_;

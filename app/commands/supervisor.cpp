@@ -199,7 +199,8 @@ Report supervise(const std::vector<std::string>& arguments, Seconds timeout,
 
 Report supervise(const CaseOptions& options, const std::string& out, const std::string& pending_out,
                  const KnownFailures& known) {
-  require_report_paths(options.reports, {options.selection.input}, out);
+  require_sketch_for_against(options);
+  require_report_paths(options.reports, options.selection.files(), out);
   return Supervisor(options.invocation.arguments, options.timeout, {}, known).run(pending_out);
 }
 

@@ -4,6 +4,7 @@
 
 #include "features/programs/program_batch.hpp"
 #include "report/recording.hpp"
+#include "scenes/sketch/sketch.hpp"
 
 namespace clscope {
 namespace {
@@ -104,6 +105,10 @@ std::vector<Result> TaskRunner::run(const Task& task, std::span<const Result> pl
   const auto with_error = [&](Result result) {
     result.status = Status::kError;
     result.reason = tried.reason;
+    if (tried.crash && tried.crash->step != "compiling" && names_sketch(result.scene)) {
+      result.reason += has_hung ? ". Look in the sketch for a loop that never ends"
+                                : ". Look in the sketch for a stray index or pointer, or a very large array";
+    }
     result.crash = tried.crash;
     return result;
   };

@@ -13,6 +13,7 @@
 #include "platform/stop.hpp"
 #include "report/recording.hpp"
 #include "scenes/catalogue.hpp"
+#include "scenes/sketch/lookup.hpp"
 
 namespace clscope {
 namespace {
@@ -53,7 +54,8 @@ struct ValidateOptions : CaseOptions {
   void add_flags(const Flags& flags) {
     selection.variant = "all";
     drivers = {.every_route = true, .uses_caches = false, .uses_tunings = false};
-    flags.positionals("what", "Scenes, features, programs, or tests in piglit's format: FILE.cl or DIR",
+    flags.positionals("what",
+                      "Scenes, sketches, features, programs, or tests in piglit's format: FILE.cl or DIR",
                       selection.scenes, 0, kMostNames);
     flags.toggle("--quick", "Only the small, awkward sizes, and a short set of features", quick);
     flags.text("--out", "DIR", "Keep a recording here, for compare", out);
@@ -186,7 +188,7 @@ Suite suite_for(ValidateOptions options) {
     } else if (word == kProgramsScene) {
       add_programs(options, suite);
       has_programs = true;
-    } else if (std::ranges::count(all_scenes(), word, &Scene::name) == 0 &&
+    } else if (std::ranges::count(all_scenes(), word, &Scene::name) == 0 && !holds_sketch(name) &&
                features::names_test_files(name)) {
       add_checks(features::batches_of_files(name), {.scene = kTestsScene, .arguments = {name}}, options,
                  suite);

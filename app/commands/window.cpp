@@ -215,7 +215,7 @@ void set_up_presenting(Application& app, const WindowOptions& options, const std
   app.checks.validate = validate_for(app.runner.drivers, options);
   app.checks.quick = options.quick;
   if (options.opens_checks) app.show_checks();
-  app.status.require_frame(options.verify);
+  app.status.require_frame(app.session.verifies);
   app.session.rivals[app.session.job().scene] = race;
   app.tour.pace = options.tour_pace.value_or(kTourPace);
   if (options.tour || options.tour_pace) app.tour.toggle();
@@ -261,7 +261,7 @@ ExitStatus show_window(const WindowOptions& options, std::function<Report()> str
                   options.drivers.kernel_dir);
   app.window = state;
   app.runner.timeout = options.timeout;
-  app.session.verifies = options.verify;
+  app.session.verifies = options.verify || !options.drivers.against.empty();
   if (is_moving) app.runner.live.choose(input);
   if (stress_run) app.runner.verifier.keep_quiet();
   if (!stress_run) set_up_presenting(app, options, race);
@@ -270,9 +270,9 @@ ExitStatus show_window(const WindowOptions& options, std::function<Report()> str
   if (remembers) remember_window_state(state, app.window);
   if (app.status.get() == ExitStatus::kNothingRan) {
     fmt::print(stderr, "clscope: the window closed before {}\n",
-               app.shows_checks() ? "anything was checked"
-               : options.verify   ? "any frame was checked"
-                                  : "any frame was computed");
+               app.shows_checks()         ? "anything was checked"
+               : app.status.lacks_check() ? "any frame was checked"
+                                          : "any frame was computed");
   }
   return app.status.get();
 }

@@ -39,9 +39,12 @@ Kernel Device::kernel(std::string_view file, const char* name, const Defines& de
 
 Kernel Device::kernel(const Sources& sources, std::string_view file, const char* name,
                       const Defines& defines) {
-  // Without -w, PoCL prints a count of warnings wherever a vector is wider than the processor's.
+  // Without -w, PoCL prints a count of warnings wherever a vector is wider than the processor's. A sketch
+  // chooses its own warnings, and may write 0.5 for 0.5f, as a shader would.
   std::string options =
-      fmt::format("-cl-std=CL1.2 -w -DNVIDIA_CAPABILITY={}{}", info_.nvidia_capability, as_options(defines));
+      fmt::format("-cl-std=CL1.2 {} -DNVIDIA_CAPABILITY={}{}",
+                  defines.contains("CLSCOPE_SKETCH") ? "-cl-single-precision-constant" : "-w",
+                  info_.nvidia_capability, as_options(defines));
   if (const auto most = defines.find("MOST_REGISTERS"); info_.is_nvidia && most != defines.end()) {
     options += fmt::format(" -cl-nv-maxrregcount={}", most->second);
   }

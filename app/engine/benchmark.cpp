@@ -172,18 +172,19 @@ bool too_slow_to_repeat(double kernel_ms, const Budget& budget) {
 void add_rates(const Cost& cost, Result& result) {
   const double nanoseconds = result.kernel_ms->median * 1e6;
   if (nanoseconds <= 0) return;
-  result.rates["gb_per_s"] = cost.bytes / nanoseconds;
-  result.rates["gop_per_s"] = cost.operations / nanoseconds;
+  if (cost.bytes > 0) result.rates["gb_per_s"] = cost.bytes / nanoseconds;
+  if (cost.operations > 0) result.rates["gop_per_s"] = cost.operations / nanoseconds;
   if (cost.interactions > 0) result.rates["interactions_per_s"] = 1e9 * cost.interactions / nanoseconds;
 }
 
-void add_memory_rates(const Drivers& drivers, const Workload& workload, const CopyBaseline& copy,
+void add_memory_rates(const Drivers& drivers, const Pipeline& pipeline, const CopyBaseline& copy,
                       Result& result) {
   result.baselines["copy_ms"] = copy.ms();
   const DeviceInfo& device = drivers.device().info();
   // The copy was OpenCL's, and says nothing of shaders that ran on other hardware.
-  if (!workload.passes().empty() && device.is_cpu != drivers.context().info().is_software) return;
-  const double bytes = workload.cost().bytes;
+  if (!pipeline.workload().passes().empty() && device.is_cpu != drivers.context().info().is_software) return;
+  const double bytes = pipeline.cost().bytes;
+  if (bytes == 0) return;
   result.rates["share_of_copy"] = bytes / (2 * copy.bytes) * copy.ms() / result.kernel_ms->median;
   const MemoryFacts memory = memory_facts(device);
   if (memory.nominal_gb_per_s)
@@ -227,13 +228,13 @@ void time_repeatedly(const Drivers& drivers, Pipeline& pipeline, TimedResults& r
   if (copy) results.require_no_stray_write(copy->launches);
 
   result.kernel_ms = summarise(kernel.samples);
-  add_rates(workload.cost(), result);
+  add_rates(pipeline.cost(), result);
   if (end_to_end.take) result.end_to_end_ms = summarise(end_to_end.samples);
   if (!host.samples.empty()) {
     result.baselines["host_ms"] = summarise(host.samples).median;
     result.baselines["host_min_ms"] = summarise(host.samples).min;
   }
-  if (copy) add_memory_rates(drivers, workload, *copy, result);
+  if (copy) add_memory_rates(drivers, pipeline, *copy, result);
   if (frames) result.frame_ms = frames->summary();
   if (frames && frames->textbook.take) {
     result.baselines["textbook_ms"] = summarise(frames->textbook.samples).median;
@@ -248,7 +249,7 @@ void benchmark(const Drivers& drivers, Pipeline& pipeline, TimedResults& results
                Progress& progress, Result& result) {
   if (too_slow_to_repeat(pipeline.kernel_ms(), plan.budget)) {
     result.kernel_ms = summarise({pipeline.kernel_ms()});
-    return add_rates(pipeline.workload().cost(), result);
+    return add_rates(pipeline.cost(), result);
   }
   try {
     time_repeatedly(drivers, pipeline, results, plan, progress, result);

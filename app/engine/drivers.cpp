@@ -1,8 +1,33 @@
 #include "engine/drivers.hpp"
 
+#include <algorithm>
+#include <tuple>
+
 #include "engine/route_trial.hpp"
 
 namespace clscope {
+
+std::unique_ptr<Device> open_second_device(const DriverChoice& choice, const Device& first) {
+  if (choice.against.empty()) return nullptr;
+  // A driver that is registered twice lists its device twice.
+  const auto is_first = [&](const DeviceInfo& device) {
+    const auto identity = [](const DeviceInfo& one) {
+      return std::tie(one.name, one.platform, one.driver, one.uuid, one.pci_address);
+    };
+    return identity(device) == identity(first.info());
+  };
+  std::vector<DeviceInfo> devices = list_devices();
+  // Where several match, one of the others is chosen.
+  std::ranges::stable_partition(devices, std::not_fn(is_first));
+  const DeviceInfo second = choose_device(devices, choice.against, {});
+  if (is_first(second)) {
+    throw UsageError(
+        "--against {} names {}, which already runs the sketch, and a device cannot check itself. `clscope "
+        "doctor` lists the devices",
+        choice.against, second.name);
+  }
+  return std::make_unique<Device>(second, first.sources());
+}
 
 Drivers::Drivers(const DriverChoice& choice, const std::function<std::unique_ptr<Context>()>& open_context)
     : sources_(choice.sources()) {
@@ -12,6 +37,7 @@ Drivers::Drivers(const DriverChoice& choice, const std::function<std::unique_ptr
   } else {
     open_routes(choice, open_context);
   }
+  against_ = open_second_device(choice, *device_);
   if (!choice.uses_caches) device_->compile_afresh();
   if (choice.uses_tunings) tunings_ = load_tunings();
 }
@@ -71,6 +97,7 @@ Facts describe(const GlInfo& gl) {
 Facts Drivers::describe() const {
   Facts facts = refusals_;
   facts.merge(clscope::describe(device_->info(), sources_));
+  if (against_) facts["against_driver"] = against_->info().driver;
   if (context_) facts.merge(clscope::describe(context_->info()));
   return facts;
 }

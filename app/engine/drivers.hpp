@@ -27,6 +27,10 @@ struct DriverChoice {
   [[nodiscard]] Sources sources() const { return kernel_dir.empty() ? Sources() : Sources(kernel_dir); }
 };
 
+/// Opens the device that DriverChoice::against names, or returns null if it names none. Throws UsageError if
+/// that is `first` again.
+std::unique_ptr<Device> open_second_device(const DriverChoice& choice, const Device& first);
+
 // Names and versions, for a report.
 Facts describe(const DeviceInfo& device, const Sources& sources);
 Facts describe(const GlInfo& gl);

@@ -1,6 +1,7 @@
 #include "engine/job.hpp"
 
 #include "compute/launcher.hpp"
+#include "core/text.hpp"
 #include "engine/drivers.hpp"
 #include "graphics/view.hpp"
 #include "media/live_source.hpp"
@@ -10,6 +11,7 @@
 #include "platform/error.hpp"
 #include "scenes/catalogue.hpp"
 #include "scenes/choice.hpp"
+#include "scenes/sketch/lookup.hpp"
 
 namespace clscope {
 
@@ -25,6 +27,20 @@ Prepared prepare_choice(Device& device, Job job, const Choice& choice, const GlI
                           gl != nullptr ? gl->largest_storage_buffer : SIZE_MAX, against});
   require_drawable(job.scene->view, *workload);
   return {.job = std::move(job), .workload = std::move(workload), .tuning = choice.tuning};
+}
+
+/// A number in Scene::look becomes the parameter's default, so that it counts as no change by the user.
+Settings default_look(const Scene& scene) {
+  std::vector<Parameter> parameters = view_type(scene.view).parameters;
+  Settings wanted(parameters);
+  wanted.apply(scene.look);
+  for (Parameter& parameter : parameters) {
+    auto* real = std::get_if<RealParam>(&parameter);
+    if (real != nullptr && !real->automatic) real->initial = wanted[*real];
+  }
+  Settings look(parameters);
+  look.apply(scene.look);
+  return look;
 }
 
 /// Whether the choice is right at the scene's probe size.
@@ -49,12 +65,11 @@ bool passes_probe(Device& device, Job job, const Choice& choice) {
 }  // namespace
 
 Job default_job(const Scene& scene) {
-  Job job{.scene = &scene,
-          .settings = Settings(scene.parameters),
-          .look = Settings(view_type(scene.view).parameters)};
+  Job job{.scene = &scene, .settings = Settings(scene.parameters), .look = default_look(scene)};
   for (const Settings::Entry& entry : job.settings.entries()) {
-    if (job.look.has(entry.name()))
-      throw DeviceError("scene '{}' and its view both have a parameter {}", scene.name, entry.name());
+    if (!job.look.has(entry.name())) continue;
+    if (scene.sketch) refuse_slider_name(scene, entry.name());
+    throw DeviceError("scene '{}' and its view both have a parameter {}", scene.name, entry.name());
   }
   return job;
 }

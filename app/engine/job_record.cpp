@@ -6,6 +6,8 @@
 #include "core/text.hpp"
 #include "scenes/catalogue.hpp"
 #include "scenes/parts.hpp"
+#include "scenes/sketch/lookup.hpp"
+#include "scenes/sketch/sketch.hpp"
 
 namespace clscope {
 
@@ -40,7 +42,9 @@ std::vector<std::string> changes_of(const Job& job) {
 }
 
 std::vector<std::string> arguments_for(const Job& job) {
-  std::vector<std::string> words{std::string(job.scene->name)};
+  const Sketch* sketch = job.scene->sketch.get();
+  std::vector<std::string> words{sketch != nullptr && !sketch->file.empty() ? sketch->file.string()
+                                                                            : std::string(job.scene->name)};
   const auto add = [&](const char* option, const std::string& value) {
     words.insert(words.end(), {option, value});
   };
@@ -74,6 +78,7 @@ void add_resolved(const Prepared& prepared, Result& result) {
   result.variant = prepared.job.variant;
   result.label = trim(result.label + ' ' + prepared.tuning);
   result.warning = prepared.warning;
+  result.against = prepared.workload->reference_device();
   result.params = params_of(prepared.job.settings);
   if (result.parts() != "1" && std::ranges::count(result.automatic, kParts.name) > 0)
     result.label = trim(result.label + " parts=" + result.parts());
@@ -94,6 +99,7 @@ Job job_of(const Result& result) {
   for (const auto& [name, value] : result.chosen_settings()) job.set(name, value);
   // Another count would give another picture.
   if (job.settings.has(kParts.name)) job.set(kParts.name, result.parts());
+  if (follows_canvas(job)) job.set("size", to_string(result.params.at("size")));
   return job;
 }
 

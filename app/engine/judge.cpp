@@ -33,6 +33,21 @@ Finding unchecked_shot(const Shot& shot, const std::string& why) {
           ErrorMap({})};
 }
 
+/// Only a NaN can be told from a right number, and it is no proof to find none.
+Finding without_reference(Finding finding, const Array& array, const Reference& any_finite) {
+  StageCheck& stage = finding.check;
+  if (array.layout().scalar != Scalar::kU8) {
+    stage.verdict = check(array, any_finite, {}, [&](const Box& box, auto expected, auto actual) {
+      finding.errors.mark(array.size(), box, expected, actual);
+    });
+    if (stage.verdict.wrong > 0) return finding;
+  }
+  stage.verdict = {.total = array.layout().numbers()};
+  stage.skipped = true;
+  stage.note = kNoReference;
+  return finding;
+}
+
 }  // namespace
 
 std::vector<Finding> Judge::judge(const Capture& capture) {
@@ -84,6 +99,7 @@ Finding Judge::kernel_stage(const Capture& capture, std::size_t output) {
                     ErrorMap(capture.computed[0].size()),
                     NumberSample(array.layout())};
     Reference reference = workload.reference(output, capture.frame);
+    if (!workload.has_reference()) return without_reference(std::move(finding), array, reference);
     if (const std::string name = workload.shared_reference(output); references_ && !name.empty())
       reference = references_->wrap(reference, fmt::format("{} {} {}", name, capture.frame, output));
     finding.check.verdict =

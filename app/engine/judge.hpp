@@ -13,6 +13,11 @@
 
 namespace clscope {
 
+/// Why the kernel stage of a workload with no reference is skipped.
+constexpr const char* kNoReference =
+    "a sketch has no reference, so nothing says that its numbers are right; --against DEVICE holds it "
+    "against a second driver";
+
 /// One check, with the evidence that a recording or the window shows of it.
 struct Finding {
   StageCheck check;

@@ -1,12 +1,26 @@
 #include "engine/pipeline.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "compute/guards.hpp"
 #include "platform/clock.hpp"
 
 namespace clscope {
+namespace {
+
+bool runs_edited_code(const Workload& workload, const Sources& sources) {
+  if (sources.digest().empty()) return false;
+  std::set<std::string> files;
+  for (const Launch& launch : workload.step(0, std::vector<cl::Buffer>(workload.outputs().size())))
+    files.insert(launch.kernel.origin.substr(0, launch.kernel.origin.find(' ')));
+  for (const ShaderPass& pass : workload.passes()) files.insert(pass.file);
+  return std::ranges::any_of(
+      files, [&](const std::string& file) { return sources.load(file) != Sources().load(file); });
+}
+
+}  // namespace
 
 Pipeline::Pipeline(const Drivers& drivers, const Route& route, Prepared prepared, const Pipeline* previous,
                    Drawing drawing)
@@ -16,8 +30,11 @@ Pipeline::Pipeline(const Drivers& drivers, const Route& route, Prepared prepared
       batch_(device_, route, workload().outputs(), is_drawn(), prepared_.job.settings),
       shading_(drivers, workload()),
       injector_{.ending = shading_.outputs().empty() ? Injector::Ending::kShown : Injector::Ending::kShaded},
-      edits_(drivers.sources().digest()) {
-  const bool is_same_scene = previous != nullptr && previous->job().scene == job().scene;
+      edits_(drivers.sources().digest()),
+      is_edited_(runs_edited_code(workload(), drivers.sources())) {
+  // Each text of a sketch is a Scene of its own.
+  const bool is_same_scene = previous != nullptr && previous->job().scene->name == job().scene->name &&
+                             previous->job().scene->view == job().scene->view;
   if (is_same_scene && previous->edits_ == edits_) view_ = previous->view_;
   if (!view_ && is_drawn()) view_ = view_type(job().scene->view).create(drivers.sources());
   batch_.open(device_, is_same_scene ? &previous->batch_ : nullptr);
@@ -31,12 +48,29 @@ Pipeline::Pipeline(const Drivers& drivers, const Route& route, Prepared prepared
 
 void Pipeline::feed(const std::shared_ptr<const Array>& data) {
   prepared_.workload = workload().with_data(device_, data);
-  inputs_are_old_ = true;
-  if (job().scene->is_simulation) {
+  if (job().scene->is_simulation && data->layout() == workload().outputs().front().layout) {
+    state_ = data;
     ++simulated_;
   } else {
     prepared_.job.data = data;
   }
+  // A sketch's state is hidden, and the input that it shows stays as it is.
+  inputs_are_old_ |= data != state_ || !job().scene->sketch;
+}
+
+void Pipeline::move_mouse(const Settings& settings) {
+  Settings& own = prepared_.job.settings;
+  if (!own.has(kMouseX.name) || !settings.has(kMouseX.name)) return;
+  for (const RealParam& axis : {kMouseX, kMouseY}) own.set_nearest(axis, settings[axis]);
+  prepared_.workload = workload().with_mouse(own);
+}
+
+void Pipeline::resume(const Pipeline& previous) {
+  if (!job().scene->sketch || previous.job().scene != job().scene || !previous.state_ ||
+      previous.workload().outputs() != workload().outputs())
+    return;
+  feed(previous.state_);
+  simulated_ = previous.simulated_;
 }
 
 std::vector<FrameLaunches> Pipeline::launches() const {

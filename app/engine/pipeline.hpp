@@ -29,12 +29,19 @@ class Pipeline {
   void inject(Fault fault) { injector_.fault = fault; }
   /// Between batches: goes on with another picture of the same size, or from a simulation's next state.
   void feed(const std::shared_ptr<const Array>& data);
+  /// Between batches: goes on with the mouse of these settings, if the scene uses it.
+  void move_mouse(const Settings& settings);
+  /// Before the first batch: a sketch that reads its last frame goes on from where `previous` is, if that
+  /// runs the same text at the same size.
+  void resume(const Pipeline& previous);
   /// The frame that a simulation's step now computes.
   [[nodiscard]] std::int64_t simulated() const { return simulated_; }
 
   [[nodiscard]] const Job& job() const { return prepared_.job; }
   [[nodiscard]] const Prepared& prepared() const { return prepared_; }
   [[nodiscard]] const Workload& workload() const { return *prepared_.workload; }
+  /// The work of a step. It is not known, and so all zeros, once a kernel or shader that does it was edited.
+  [[nodiscard]] Cost cost() const { return is_edited_ ? Cost() : workload().cost(); }
   [[nodiscard]] const Route& route() const { return batch_.route(); }
   [[nodiscard]] bool is_drawn() const { return drawing_ == Drawing::kOn; }
   [[nodiscard]] View& view() const { return *view_; }
@@ -91,6 +98,8 @@ class Pipeline {
   std::vector<std::shared_ptr<Storage>> inputs_;
   bool inputs_are_old_ = false;
   std::int64_t simulated_ = 0;
+  std::shared_ptr<const Array> state_;  ///< What a simulation was last fed.
+  bool is_edited_;
 
   std::string stray_write_;
   std::vector<const Storage*> shown_;

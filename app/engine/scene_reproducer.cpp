@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/text.hpp"
+#include "scenes/sketch/lookup.hpp"
 
 namespace clscope {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::string_view kPlaceOfTheCase = "/* THE CASE */";
 /// Writes the launches of one step as calls of the functions in assets/reproducer/host.c.
 class HostWriter {
  public:
-  explicit HostWriter(const Device& device) : device_(device) {}
+  HostWriter(const Device& device, Sources sources) : device_(device), sources_(std::move(sources)) {}
 
   /// The name of a buffer that starts as NaN.
   std::string add_blank(const cl::Memory& memory, std::size_t bytes) {
@@ -33,7 +34,7 @@ class HostWriter {
     const std::size_t gap = launch.kernel.origin.find(' ');
     const std::string source = launch.kernel.origin.substr(0, gap);
     const std::string file = std::filesystem::path(source).filename();
-    files[file] = device_.sources().load(source);
+    files[file] = sources_.load(source);
     code += fmt::format("  kernel = build(\"{}\", \"{}\", \"{}\");\n", file,
                         launch.kernel.handle.getInfo<CL_KERNEL_FUNCTION_NAME>(),
                         launch.kernel.origin.substr(gap + 1));
@@ -83,6 +84,7 @@ class HostWriter {
   }
 
   const Device& device_;
+  Sources sources_;
   std::map<cl_mem, std::string> names_;
   std::size_t input_bytes_ = 0;
 };
@@ -93,7 +95,7 @@ NamedFiles scene_reproducer(const Device& device, const Capture& capture, std::s
                             const Mismatch& wrong) {
   const Workload& workload = *capture.prepared.workload;
   if (!workload.passes().empty()) return {};
-  HostWriter host(device);
+  HostWriter host(device, sources_of(*capture.prepared.job.scene, device.sources()));
   // Nothing is launched here, so these only stand for the outputs.
   std::vector<cl::Buffer> buffers;
   std::vector<std::string> names;

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "platform/error.hpp"
 #include "scenes/catalogue.hpp"
+#include "scenes/sketch/lookup.hpp"
 
 namespace clscope {
 namespace {
@@ -53,6 +54,12 @@ void require_no_digit_grouping(const std::string& name, const std::string& list)
 }
 
 }  // namespace
+
+std::vector<std::string> Selection::files() const {
+  std::vector<std::string> paths{input};
+  std::ranges::copy_if(scenes, std::back_inserter(paths), names_sketch_file);
+  return paths;
+}
 
 std::vector<const Scene*> scenes_of(const Selection& selection) {
   std::vector<const Scene*> scenes = selection.scenes.empty() ? all_scenes() : std::vector<const Scene*>();

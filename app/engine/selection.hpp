@@ -16,6 +16,8 @@ struct Selection {
   std::string raw;  ///< "WxHxD:TYPE", if the input is a volume with no header.
   std::uint32_t seed = 1;
 
+  /// The user's files that it names, which no output may replace.
+  [[nodiscard]] std::vector<std::string> files() const;
   [[nodiscard]] bool has_input_for(const Scene& scene) const {
     return !input.empty() && scene.takes == kind_of_input(input, raw);
   }

@@ -208,6 +208,11 @@ class Comparer {
 
   void compare_outputs(StageComparison& stage) {
     if (stage.before->digest == stage.after->digest) return;
+    if (stage.after->stage == kKernelStage && (stage.before->skipped || stage.after->skipped)) {
+      stage.outcome = Outcome::kNotCompared;
+      stage.detail = "the bytes differ, and an unchecked sketch has no tolerance to hold them to";
+      return;
+    }
     stage.outcome = Outcome::kWithinTolerance;
     stage.detail = "the bytes differ, and each side passed its own check";
     const std::string& old_file = stage.before->file;

@@ -46,7 +46,11 @@ Cells cells_of(const Report& report, const Result& result) {
   }
   for (const auto& [name, number] : result.baselines) add(name, number);
   for (const auto& [name, number] : result.rates) add(name, number);
-  for (const auto& [name, value] : result.params) add(name, value);
+  if (!result.against.empty()) add("against", result.against);
+  for (const auto& [name, value] : result.params) {
+    // A sketch's slider may be called "status".
+    add(std::ranges::count(cells, name, &Cells::value_type::first) > 0 ? "param_" + name : name, value);
+  }
   for (const auto& [name, value] : result.look) add(name, value);
   if (!result.warning.empty()) add("warning", result.warning);
   if (report.command != "validate") return cells;
@@ -82,8 +86,8 @@ std::string series_csv_header() {
 std::string series_csv_row(const Report& report, const Sample& sample) {
   const Result& result = report.results.at(sample.result);
   std::string line =
-      fmt::format("{:.2f},{},{},{},{},{},{},{}", sample.seconds, text_cell(result.device), result.scene,
-                  result.variant, text_cell(result.label),
+      fmt::format("{:.2f},{},{},{},{},{},{},{}", sample.seconds, text_cell(result.device),
+                  text_cell(result.scene), result.variant, text_cell(result.label),
                   sample.rate ? fmt::format("{:.6g}", *sample.rate) : "", sample.checks, sample.errors);
   const auto& [numbers, throttle] = sample.sensors;
   for (const SensorKind& kind : kSensorKinds)

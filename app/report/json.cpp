@@ -72,6 +72,7 @@ void fields(auto& field, Is<Result> auto& result) {
       .optional("raw", result.raw)
       .optional("input_digest", result.input_digest);
   field("size", result.size)("seed", result.seed)("frame", result.frame)("replay", result.replay);
+  field.optional("against", result.against);
   field("build_options", result.build_options)("stages", result.stages);
   field.optional("expected_failure", result.is_expected_failure);
   field.optional("unexpected_pass", result.is_unexpected_pass).optional("repeats", result.repeats);

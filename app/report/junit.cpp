@@ -78,7 +78,10 @@ TestCase test_case_of(const Result& result) {
   if (result.has_failed()) one.details = format_evidence(result);
   // A malformed test must not look like one that was skipped for a good reason.
   if (result.is_check() && result.bad_request) one.status = Status::kError;
-  if (result.is_expected_failure) {
+  if (result.status == Status::kUnchecked) {
+    one.status = Status::kUnsupported;
+    one.message = "unchecked: " + result.reason;
+  } else if (result.is_expected_failure) {
     one.status = Status::kUnsupported;
     one.message = "expected failure: " + result.reason;
   } else if (result.is_flaky()) {

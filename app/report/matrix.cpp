@@ -24,7 +24,7 @@ struct Figure {
 };
 
 bool is_timed(const Result& result) {
-  return result.status == Status::kPass && result.kernel_ms && result.kernel_ms->median > 0;
+  return result.ran_cleanly() && result.kernel_ms && result.kernel_ms->median > 0;
 }
 bool is_beside_copy(const Result& result) { return result.baselines.contains("copy_ms"); }
 

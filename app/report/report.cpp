@@ -32,7 +32,8 @@ std::string Result::name() const {
   std::ranges::copy(split(label, ' '), std::back_inserter(parts));
   std::erase(parts, "");
   std::string text = join(parts, "/");
-  std::ranges::replace(text, ',', '_');
+  std::ranges::replace_if(
+      text, [](char letter) { return letter == ',' || letter == ' '; }, '_');
   return text;
 }
 
@@ -109,7 +110,7 @@ int Report::count(Status status) const {
 
 Status Report::status() const {
   if (!trouble.empty()) return Status::kError;
-  for (const Status status : {Status::kError, Status::kFail, Status::kPass}) {
+  for (const Status status : {Status::kError, Status::kFail, Status::kUnchecked, Status::kPass}) {
     const auto has_it = [&](const Result& result) {
       return (result.is_expected_failure ? Status::kPass : result.status) == status;
     };
@@ -132,7 +133,7 @@ ExitStatus Report::exit_status() const {
     return ExitStatus::kWrong;
   if (worst == Status::kError) return ExitStatus::kDeviceFailed;
   if (std::ranges::any_of(results, &Result::bad_request)) return ExitStatus::kUsage;
-  return worst == Status::kPass ? ExitStatus::kPass : ExitStatus::kNothingRan;
+  return worst == Status::kPass || worst == Status::kUnchecked ? ExitStatus::kPass : ExitStatus::kNothingRan;
 }
 
 std::string to_string(const ParamValue& value) {

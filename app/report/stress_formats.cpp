@@ -22,6 +22,7 @@ std::string summary_of(const Result& result) {
   };
   line("why", result.reason);
   line("note", result.warning);
+  line("held against", result.against);
   if (!result.frame_ms) return text;
   line("checks", fmt::format("{}, with {} errors", *result.checks, *result.errors));
   line("first error", rate_or(result, "first_error_s", "after {:.1f} s", 1, "none"));
@@ -84,7 +85,9 @@ std::string format_stress_summary(const Report& report) {
   std::string text;
   for (const Result& result : report.results) text += summary_of(result) + '\n';
   const Status status = report.status();
-  const char* verdict = status == Status::kPass    ? "Passed"
+  const char* verdict = status == Status::kPass ? "Passed"
+                        : status == Status::kUnchecked
+                            ? "No errors, but a sketch was held only against its own first result"
                         : status == Status::kFail  ? "FAILED: wrong results"
                         : status == Status::kError ? "FAILED"
                                                    : "Nothing was checked";

@@ -51,7 +51,8 @@ Row checking_columns(const Result& result) {
     if (check.stage == kKernelStage) kernel.merge(check.verdict);
   }
   if (kernel.total == 0) return {"", "", ""};
-  return {fmt::format("{}%", 100 * kernel.checked / kernel.total), fmt::format("{:.3g}", kernel.worst_share),
+  return {fmt::format("{}%", 100 * kernel.checked / kernel.total),
+          kernel.checked > 0 ? fmt::format("{:.3g}", kernel.worst_share) : "",
           result.kernel_ms ? format_ms(result.kernel_ms->median) : ""};
 }
 
@@ -84,10 +85,13 @@ std::string format_counts(const Report& report) {
        {std::pair{Standing::kFail, "wrong"}, std::pair{Standing::kError, "with errors"},
         std::pair{Standing::kFlaky, "flaky"}, std::pair{Standing::kExpectedFailure, "failed as expected"},
         std::pair{Standing::kUnexpectedPass, "passed unexpectedly"},
-        std::pair{Standing::kUnsupported, "unsupported"}, std::pair{Standing::kNotReached, "not run"}}) {
+        std::pair{Standing::kUnchecked, "ran unchecked"}, std::pair{Standing::kUnsupported, "unsupported"},
+        std::pair{Standing::kNotReached, "not run"}}) {
     const auto count = std::ranges::count(report.results, standing, standing_of);
     if (count > 0) counts.push_back(fmt::format("{} {}", count, words));
   }
+  if (!report.results.empty() && report.count(Status::kUnchecked) == std::ssize(report.results))
+    counts.erase(counts.begin());
   if (!report.trouble.empty()) counts.push_back(report.trouble);
   return join(counts, "; ");
 }
@@ -100,6 +104,10 @@ std::string format_text(const Report& report) {
     text += fmt::format("OpenGL  {}, {}, through {}\n", report.fact("gl_renderer"), report.fact("gl_version"),
                         report.fact("gl_window_system"));
   }
+  const auto held =
+      std::ranges::find_if(report.results, [](const Result& result) { return !result.against.empty(); });
+  if (held != report.results.end())
+    text += fmt::format("Against {}, driver {}\n", held->against, report.fact("against_driver"));
   if (const std::string note = report.route_note(); !note.empty()) text += "Route   " + note + '\n';
 
   const bool checking = report.command == "validate";
@@ -123,7 +131,7 @@ std::string format_text(const Report& report) {
         !told.insert(result.scene + result.variant + result.reason).second)
       continue;
     reasons += fmt::format("\n{}: {}\n", result.title(), result.reason);
-    if (result.status != Status::kUnsupported) reasons += format_evidence(result);
+    if (result.has_failed()) reasons += format_evidence(result);
   }
   if (rows.size() > 1) text += '\n' + format_table(rows) + reasons;
   const std::string checks = format_checks(report) + format_standings(report);

@@ -75,6 +75,7 @@ Standing standing_of(const Result& result) {
   if (result.is_flaky()) return Standing::kFlaky;
   if (result.has_failed()) return result.status == Status::kError ? Standing::kError : Standing::kFail;
   if (result.is_unexpected_pass) return Standing::kUnexpectedPass;
+  if (result.status == Status::kUnchecked) return Standing::kUnchecked;
   return result.status == Status::kPass ? Standing::kPass : Standing::kUnsupported;
 }
 

@@ -22,11 +22,13 @@ enum class Standing {
   kNotReached,
   kExpectedFailure,
   kUnexpectedPass,
+  kUnchecked,
   kPass,
   kUnsupported
 };
-constexpr std::array<std::string_view, 8> kStandingNames{
-    "error", "fail", "flaky", "not run", "expected failure", "unexpected pass", "pass", "unsupported"};
+constexpr std::array<std::string_view, 9> kStandingNames{
+    "error",           "fail",      "flaky", "not run",    "expected failure",
+    "unexpected pass", "unchecked", "pass",  "unsupported"};
 constexpr std::string_view name_of(Standing standing) {
   return kStandingNames.at(static_cast<std::size_t>(standing));
 }

@@ -5,6 +5,8 @@
 
 #include "core/text.hpp"
 #include "platform/error.hpp"
+#include "scenes/sketch/lookup.hpp"
+#include "scenes/sketch/sketch.hpp"
 
 namespace clscope {
 namespace {
@@ -48,7 +50,10 @@ const Scene& find_scene(std::string_view name) {
   for (const Scene* scene : all_scenes()) {
     if (scene->name == lower_case(name)) return *scene;
   }
-  throw UsageError("unknown scene '{}'; there are {}", name, list_names(all_scenes(), &Scene::name));
+  if (names_sketch(name)) return find_sketch(name);
+  throw UsageError("unknown scene '{}'; there are {}, the sketches {}, and any FILE.cl", name,
+                   list_names(all_scenes(), &Scene::name),
+                   list_names(example_sketches(), &BuiltInSketch::name));
 }
 
 }  // namespace clscope

@@ -29,7 +29,7 @@ const double kLoadingMs = thread_cpu_ms();
 
 void save_screenshot(std::string_view scene, Extent size, Messages& messages) {
   attempt(messages, [&] {
-    const std::string name = unused_name(fmt::format("clscope-{}", scene), ".png");
+    const std::string name = unused_name("clscope-" + std::filesystem::path(scene).stem().string(), ".png");
     save_png(name, read_pixels(0, size));
     messages.notice = "Saved " + name;
   });
@@ -60,7 +60,9 @@ std::string title_of(const Application& app, const Pipeline& current) {
   if (app.player.playback.paused()) title += app.measurements.is_measuring() ? ", measuring" : ", paused";
   const Verifier& second = rival != nullptr ? runner.race.verifier : runner.verifier;
   if (!runner.verifier.checks().empty() && !second.checks().empty())
-    title += runner.verifier.failure().empty() && second.failure().empty() ? ", right" : ", wrong";
+    title += runner.verifier.failure().empty() && second.failure().empty()
+                 ? (runner.verifier.is_unchecked() ? ", unchecked" : ", right")
+                 : ", wrong";
   if (const Baseline::Pair* pair = runner.compared_pair())
     title += pair->difference.wrong > 0 ? ", unlike the recording" : ", like the recording";
   return title;

@@ -1,7 +1,8 @@
 // The page of `clscope stress`. `data` is what its --json writes.
 
-const STATUS_TONES = { pass: "good", fail: "bad", error: "bad", unsupported: "warn" };
-const VERDICTS = { pass: "Passed", fail: "Failed: wrong results", error: "Failed", unsupported: "Nothing was checked" };
+const STATUS_TONES = { pass: "good", fail: "bad", error: "bad", unsupported: "warn", unchecked: "warn" };
+const VERDICTS = { pass: "Passed", fail: "Failed: wrong results", error: "Failed", unsupported: "Nothing was checked",
+  unchecked: "No errors, but a sketch was held only against its own first result" };
 const SENSORS = [
   ["temperature_c", "Temperature, °C"],
   ["power_w", "Power, W"],

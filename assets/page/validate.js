@@ -1,6 +1,6 @@
 // The page of `clscope report` for a validation. `data` is its report, with the tiles and the equal failures.
 
-const VALIDATION_TONES = { pass: "good", fail: "bad", error: "bad", unsupported: "warn" };
+const VALIDATION_TONES = { pass: "good", fail: "bad", error: "bad", unsupported: "warn", unchecked: "warn" };
 
 // A tile for each variant of a scene, with a cell for each route and choice of settings.
 function groupOfScenes() {
@@ -26,6 +26,7 @@ function headline() {
   const failed = count("error", "fail", "flaky");
   if (failed > 0) return `${grouped(failed)} ${failed === 1 ? "case" : "cases"} failed`;
   if (data.status === "pass") return count("expected failure") > 0 ? "No new failures" : "Passed";
+  if (data.status === "unchecked") return "No failures, but a sketch is unchecked";
   return data.status === "error" ? "The run ended early" : "Nothing was checked";
 }
 

@@ -7,7 +7,7 @@ const STATES = new Map([
   ["failing, not compared", ["flaky", "×?"]], ["flaky", ["flaky", "~"]], ["no longer supported", ["flaky", "↓"]],
   ["fixed", ["better", "✓"]], ["unexpected pass", ["better", "✓"]], ["moved", ["moved", "≈"]],
   ["expected failure", ["known", "(×)"]], ["known failure", ["known", "(×)"]],
-  ["not compared", ["absent", "?"]], ["not run", ["absent", "·"]], ["new", ["pass", "+"]],
+  ["not compared", ["absent", "?"]], ["unchecked", ["absent", "?"]], ["not run", ["absent", "·"]], ["new", ["pass", "+"]],
   ["pass", ["pass", ""]], ["identical", ["same", ""]], ["unsupported", ["absent", "–"]],
 ]);
 const stateClass = (state) => STATES.get(state)[0];

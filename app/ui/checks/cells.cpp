@@ -27,6 +27,7 @@ constexpr std::array<StandingStyle, kStandingNames.size()> kStandingStyles{{
     {IM_COL32(35, 43, 64, 255), IM_COL32(123, 133, 158, 255), Sign::kNone},
     {IM_COL32(99, 52, 65, 255), IM_COL32(255, 196, 199, 255), Sign::kCross},
     {IM_COL32(125, 196, 255, 255), IM_COL32(4, 24, 43, 255), Sign::kTick},
+    {IM_COL32(35, 43, 64, 255), IM_COL32(123, 133, 158, 255), Sign::kWave},
     {IM_COL32(25, 100, 105, 255), IM_COL32(190, 238, 233, 255), Sign::kNone},
     {IM_COL32(22, 27, 42, 255), IM_COL32(96, 106, 132, 255), Sign::kDash},
 }};

@@ -53,11 +53,11 @@ void draw_frame_times(const FrameStats& stats, const Cost& cost, bool paused) {
     return format_ms(steady.kernel > 0 ? count / steady.kernel * 1e-6 : 0);
   };
   const bool is_arithmetic = cost.operations > 4 * cost.bytes;
-  text(
-      fmt::format("{} ms, {} {}", format_ms(steady.frame),
-                  billions(is_arithmetic ? cost.operations : cost.bytes), is_arithmetic ? "GFLOP/s" : "GB/s"),
-      colour::kMuted, Font::kSmall);
-  if (ImGui::IsItemHovered()) {
+  const double work = is_arithmetic ? cost.operations : cost.bytes;
+  const std::string rate =
+      work > 0 ? fmt::format(", {} {}", billions(work), is_arithmetic ? "GFLOP/s" : "GB/s") : "";
+  text(fmt::format("{} ms{}", format_ms(steady.frame), rate), colour::kMuted, Font::kSmall);
+  if (ImGui::IsItemHovered() && work > 0) {
     tooltip(fmt::format(
         "Wall time of a frame, and the {} over their time{}",
         is_arithmetic ? "arithmetic that the kernels must do" : "bytes that the kernels must read and write",
@@ -120,6 +120,10 @@ void draw_transport(Session& session, Runner& runner, WindowState& window) {
 void draw_checks(const Verifier& verifier) {
   if (verifier.checks().empty()) return;
   if (!verifier.failure().empty()) text(verifier.failure(), colour::kError, Font::kSmall);
+  if (verifier.is_unchecked())
+    return text("Only the hand-over and the drawing are checked. --against DEVICE checks the numbers too.",
+                colour::kMuted, Font::kSmall);
+  if (!verifier.against().empty()) text("Held against " + verifier.against(), colour::kMuted, Font::kSmall);
   text(fmt::format("Frames checked: {}. Blue to green is within tolerance; orange to red is wrong.",
                    verifier.frames_checked()),
        colour::kMuted, Font::kSmall);
@@ -190,7 +194,7 @@ void Panel::draw_scene_controls() {
   Runner& runner = app_.runner;
   Tab& tab = app_.window.tab;
   const Pipeline* current = app_.player.current();
-  draw_frame_times(runner.stats, current != nullptr ? current->workload().cost() : Cost(),
+  draw_frame_times(runner.stats, current != nullptr ? current->cost() : Cost(),
                    app_.player.playback.paused());
   draw_transport(session, runner, app_.window);
   draw_tab_bar(tab);

@@ -40,14 +40,14 @@ void draw_first_refusal(const Report& report) {
   const auto refused =
       std::ranges::find_if(report.results, [](const Result& result) { return !result.reason.empty(); });
   if (refused == report.results.end()) return;
-  text(refused->title() + ": " + refused->reason,
-       refused->status == Status::kUnsupported ? colour::kMuted : colour::kError, Font::kSmall);
+  text(refused->title() + ": " + refused->reason, refused->has_failed() ? colour::kError : colour::kMuted,
+       Font::kSmall);
 }
 
 void draw_roofline(const Roofline& roof, const Runner& runner, const Measurements& measurements) {
   const Pipeline* current = runner.player.current();
   const double ms = runner.stats.steady().kernel;
-  const Cost cost = current != nullptr && ms > 0 ? current->workload().cost() : Cost();
+  const Cost cost = current != nullptr && ms > 0 ? current->cost() : Cost();
   const bool is_live = cost.bytes > 0 && cost.operations > 0;
   const glm::dvec2 live = is_live ? glm::dvec2(cost.operations / cost.bytes, cost.operations / ms * 1e-6)
                                   : glm::dvec2(roof.ridge(), roof.gop_per_s);

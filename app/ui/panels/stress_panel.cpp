@@ -24,7 +24,7 @@ void draw_series(const Report& report, std::size_t result, const char* label, co
 void draw_result(const Report& report, std::size_t place) {
   const Result& result = report.results[place];
   text(result.title());
-  if (result.status != Status::kPass && result.checks > 0) text(result.reason, colour::kError, Font::kSmall);
+  if (result.has_failed() && result.checks > 0) text(result.reason, colour::kError, Font::kSmall);
   if (!result.frame_ms) return;
   const Sample& newest = *newest_sample(report, place);
   draw_series(report, place, "rate",
@@ -55,8 +55,9 @@ void draw_sensors(const Report& report, std::size_t place) {
 void draw_stress_panel(const Report& report) {
   begin_panel();
   const auto [verdict, tint] = report.status() == Status::kUnsupported ? std::pair{"Starting", colour::kMuted}
-                               : report.status() == Status::kPass ? std::pair{"No errors", colour::kAccent}
-                                                                  : std::pair{"Failing", colour::kError};
+                               : report.exit_status() == ExitStatus::kPass
+                                   ? std::pair{"No errors", colour::kAccent}
+                                   : std::pair{"Failing", colour::kError};
   text(verdict, tint, Font::kLarge);
   text(fmt::format("Stress run, {} in. Esc ends it.", format_elapsed(report)), colour::kMuted, Font::kSmall);
 

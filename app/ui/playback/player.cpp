@@ -1,6 +1,7 @@
 #include "ui/playback/player.hpp"
 
 #include "engine/capture.hpp"
+#include "scenes/sketch/lookup.hpp"
 
 namespace clscope {
 namespace {
@@ -11,8 +12,8 @@ constexpr Seconds kSlowFrame{0.7};
 }  // namespace
 
 Player::Player(const Drivers& drivers, Fault fault)
-    : loader([&drivers](const Job& job) {
-        return prepare(drivers.device(), job, drivers.tunings(), &drivers.context().info());
+    : loader([this, &drivers](const Job& job) {
+        return prepare(drivers, fitted_to_canvas(job, {canvas_width_, canvas_height_}));
       }),
       drivers_(drivers),
       route_(drivers.routes().front()),
@@ -93,6 +94,7 @@ void Player::start_job(Update& update) {
     return;
   }
   candidate_->inject(fault_);
+  if (current_ && !playback.held_frame()) candidate_->resume(*current_);
   playback.seek(playback.held_frame().value_or(current_ ? current_->shown_frame() : 0));
   begin_batch(*candidate_);
 }
@@ -101,9 +103,9 @@ void Player::continue_job() {
   if (playback.wants_frame() && !current_->has_next()) {
     const auto data = std::exchange(fed_, nullptr);
     const Job& job = current_->job();
-    if (data && (job.scene->is_simulation ? data->layout() == current_->workload().outputs().front().layout
-                                          : job.data && job.data->size() == data->size()))
-      current_->feed(data);
+    if (data && job.data && job.data->size() == data->size()) current_->feed(data);
+    if (const auto state = std::exchange(next_state_, nullptr)) current_->feed(state);
+    if (const auto mouse = std::exchange(mouse_, std::nullopt)) current_->move_mouse(*mouse);
     begin_batch(*current_);
   } else if (!playback.wants_frame() && wants_outputs_) {
     playback.seek(current_->shown_frame());
@@ -144,6 +146,7 @@ void Player::poll_batch(Update& update) {
   }
   if (!candidate_) return;
   fed_.reset();
+  next_state_.reset();
   current_ = std::move(candidate_);
   // A simulation reaches a held frame only by taking every step before it.
   if (current_->job().scene->is_simulation && playback.held_frame())
@@ -167,7 +170,7 @@ void Player::show_frame(Update& update) {
   if (computed_ && !current_->has_next())
     update.outputs = with_shaded(*current_, *std::exchange(computed_, {}));
   if (scene.is_simulation && !update.outputs.empty()) {
-    fed_ = std::make_shared<const Array>(update.outputs.front().copy());
+    next_state_ = std::make_shared<const Array>(update.outputs.front().copy());
     if (!batch_is_wanted_) update.outputs.clear();
   }
   playback.note_frame(std::exchange(since_frame_, {}).elapsed());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "engine/failure.hpp"
 #include "engine/pipeline.hpp"
 #include "ui/state/job_loader.hpp"
@@ -30,6 +32,13 @@ class Player {
 
   /// The running job goes on with this picture, if it has one of that size.
   void feed(std::shared_ptr<const Array> picture) { fed_ = std::move(picture); }
+  /// The running job goes on with the mouse of these settings.
+  void move_mouse(const Settings& settings) { mouse_ = settings; }
+  /// How many pixels a picture sketch of automatic size gets, in the jobs prepared from now on.
+  void use_canvas(Extent canvas) {
+    canvas_width_ = canvas.x;
+    canvas_height_ = canvas.y;
+  }
   /// For the jobs that start from now on.
   void use_route(const Route& route) { route_ = &route; }
   /// Pauses, and advances by one frame from the one on screen.
@@ -66,6 +75,8 @@ class Player {
   void show_frame(Update& update);
 
   const Drivers& drivers_;
+  std::atomic<int> canvas_width_ = 640;
+  std::atomic<int> canvas_height_ = 360;
   const Route* route_;
   Fault fault_;
   bool wants_outputs_ = false;
@@ -73,7 +84,9 @@ class Player {
   bool awaits_first_frame_ = false;
   std::uint64_t data_version_ = 0;
   std::optional<std::vector<Array>> computed_;  ///< Of the last frame of the batch.
-  std::shared_ptr<const Array> fed_;            ///< The next frame's picture or state.
+  std::shared_ptr<const Array> fed_;            ///< The next frame's picture.
+  std::shared_ptr<const Array> next_state_;     ///< Of a simulation.
+  std::optional<Settings> mouse_;
   Stopwatch since_frame_;
   Stopwatch since_batch_began_;
   std::unique_ptr<Pipeline> current_;

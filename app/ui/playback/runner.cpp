@@ -1,8 +1,10 @@
 #include "ui/playback/runner.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "platform/subprocess.hpp"
+#include "scenes/sketch/lookup.hpp"
 #include "ui/attempt.hpp"
 
 namespace clscope {
@@ -42,6 +44,7 @@ Player::Update Runner::update(Extent canvas, bool has_new_sources) {
     is_stale_ = true;
   }
 
+  follow_canvas(canvas);
   Player::Update update;
   if (race.yield_to(player))
     update = player.update(verifier.is_due(player.playback.paused()) || wants_readings());
@@ -91,6 +94,24 @@ void Runner::suspend() {
   if (player.is_computing()) player.cancel();
   race.cancel();
   live.close();
+}
+
+void Runner::follow_canvas(Extent canvas) {
+  // A CPU computes whole fractions of a large canvas, to keep the animation smooth.
+  constexpr double kMostPixelsOnCpu = 300'000;
+  if (canvas == canvas_ || player.loader.is_changing()) return;
+  canvas_ = canvas;
+  const double excess =
+      drivers.device().info().is_cpu ? static_cast<double>(canvas.count()) / kMostPixelsOnCpu : 1;
+  const int divisor = static_cast<int>(std::ceil(std::sqrt(excess)));
+  player.use_canvas(divide_up(canvas, {divisor, divisor}));
+  if (follows_canvas(session_.job())) player.loader.request(session_.job());
+}
+
+void Runner::move_mouse(double x, double y) {
+  if (player.playback.paused() || !session_.job().settings.has(kMouseX.name)) return;
+  session_.set_mouse(x, y);
+  player.move_mouse(session_.job().settings);
 }
 
 void Runner::step() {

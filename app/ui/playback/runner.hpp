@@ -29,6 +29,8 @@ class Runner {
   /// Gives up the frames under way, and lets go of the camera. Request the job again before the next update.
   void suspend();
 
+  /// Tells a sketch where the mouse is, from 0 to 1 and from the bottom left.
+  void move_mouse(double x, double y);
   void step();
   void set_route(const Route& route);
   void next_route();
@@ -63,6 +65,8 @@ class Runner {
 
  private:
   [[nodiscard]] bool wants_readings() const;
+  /// Keeps a picture sketch at the size of the view.
+  void follow_canvas(Extent canvas);
   void accept(const Job& requested, bool has_new_sources);
   void take_outputs(std::vector<Array> outputs, Extent canvas);
 
@@ -72,6 +76,7 @@ class Runner {
   std::optional<Baseline::Pair> pair_;
   const Route* shown_route_ = nullptr;
   StallTimer stall_;
+  Extent canvas_;
   bool is_stale_ = false;
 };
 

@@ -47,6 +47,7 @@ void Verifier::start(const Pipeline& pipeline, std::vector<Array> computed, cons
   subject_ = fmt::format("{} {}, frame {}", pipeline.job().scene->name, pipeline.job().variant,
                          pipeline.shown_frame());
   checked_look_ = look;
+  against_ = pipeline.workload().reference_device();
   use_ = pipeline.workload().outputs().front().use == Use::kTexture3d ? Use::kTexture3d : Use::kTexture2d;
   Capture capture = capture_shown(pipeline, std::move(computed));
   capture.shots.push_back({"this view", look, draw_exactly(pipeline, look, reduced(canvas))});

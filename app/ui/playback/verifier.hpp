@@ -37,6 +37,11 @@ class Verifier {
   [[nodiscard]] const std::vector<StageCheck>& checks() const { return checks_; }
   /// The first failure of this job, which stays even if later frames are right.
   [[nodiscard]] const std::string& failure() const { return failure_; }
+  /// Whether the newest checks had no reference for the kernels' results, which are then not known to be
+  /// right.
+  [[nodiscard]] bool is_unchecked() const { return !checks_.empty() && checks_.front().skipped; }
+  /// The second device that they were held against, if any.
+  [[nodiscard]] const std::string& against() const { return against_; }
   [[nodiscard]] int frames_checked() const { return frames_checked_; }
 
  private:
@@ -51,6 +56,7 @@ class Verifier {
   std::string subject_;  ///< What is being checked.
   std::vector<StageCheck> checks_;
   std::string failure_;
+  std::string against_;
   std::optional<Storage> data_errors_;
   std::optional<Storage> pixel_errors_;
   Settings checked_look_;

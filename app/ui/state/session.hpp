@@ -48,6 +48,11 @@ class Session {
   void set_input(InputKind kind, const std::string& input, const std::string& raw);
   /// Gives the selected job a camera's or video's newest picture, and requests nothing.
   void set_data(std::shared_ptr<const Array> data) { jobs_[selected_].data = std::move(data); }
+  /// Gives the selected job, which has kMouseX and kMouseY, the nearest values, and requests nothing.
+  void set_mouse(double x, double y) {
+    jobs_[selected_].settings.set_nearest(kMouseX, x);
+    jobs_[selected_].settings.set_nearest(kMouseY, y);
+  }
   /// Replaces the job of the scene with that name, or adds one for a new sketch, and selects it.
   void load(const Job& job);
   void reset_view();

@@ -48,11 +48,14 @@ void draw_verdict(const Verifier& verifier) {
                                verdict.total, worst),
                    at, {0.5F, 0}, colour::kError);
   }
+  if (verifier.is_unchecked())
+    return caption("Unchecked: a sketch needs --against DEVICE", at, {0.5F, 0}, colour::kWarning);
   const bool is_clean = verifier.failure().empty();
-  caption(
-      fmt::format("{}: worst error {:.2g}, at most {:.0f}% of tolerance",
-                  is_clean ? "Verified" : "Verified this time", kernel.worst_error, 100 * kernel.worst_share),
-      at, {0.5F, 0}, is_clean ? colour::kAccent : colour::kWarning);
+  caption(fmt::format("{}: worst error {:.2g}, at most {:.0f}% of tolerance",
+                      (verifier.against().empty() ? "Verified" : "Matches the second device") +
+                          std::string(is_clean ? "" : " this time"),
+                      kernel.worst_error, 100 * kernel.worst_share),
+          at, {0.5F, 0}, is_clean ? colour::kAccent : colour::kWarning);
 }
 
 void draw_view_captions(const PaneContent& content, Extent canvas) {
@@ -116,7 +119,7 @@ void Pane::interact(const char* name, const std::optional<PaneContent>& content,
   if (content) {
     handle_mouse(*content);
     draw_view_captions(*content, place_.size);
-    if (content->look.has(kWipe.name)) draw_wipe_handle(content->look, content->pipeline == nullptr);
+    if (content->has_wipe()) draw_wipe_handle(content->look, content->pipeline == nullptr);
     if (content->verifier.is_showing()) draw_verdict(content->verifier);
   }
   draw_activity(player, has_hung);
@@ -127,7 +130,7 @@ void Pane::interact(const char* name, const std::optional<PaneContent>& content,
 void Pane::handle_mouse(const PaneContent& content) {
   const ImGuiIO& io = ImGui::GetIO();
   Settings& look = content.look;
-  const bool over_wipe = look.has(kWipe.name) && std::abs(io.MousePos.x - point_at(look[kWipe], 0).x) < em();
+  const bool over_wipe = content.has_wipe() && std::abs(io.MousePos.x - point_at(look[kWipe], 0).x) < em();
   if (ImGui::IsItemActivated()) holds_wipe_ = over_wipe;
   const bool is_held = ImGui::IsItemActive();
   if (is_held ? holds_wipe_ : over_wipe && ImGui::IsItemHovered())

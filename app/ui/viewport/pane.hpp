@@ -21,6 +21,11 @@ struct PaneContent {
   const Pipeline* pipeline = nullptr;  ///< Null for a recorded picture.
   std::uint64_t data_version = 0;
 
+  /// A sketch with no input has no "before" to wipe to.
+  [[nodiscard]] bool has_wipe() const {
+    const Scene* scene = pipeline != nullptr ? pipeline->job().scene : nullptr;
+    return look.has(kWipe.name) && (scene == nullptr || !scene->sketch || scene->takes != InputKind::kNone);
+  }
   [[nodiscard]] const ViewType& type() const {
     return view_type(pipeline != nullptr ? pipeline->job().scene->view : ViewKind::kPicture);
   }

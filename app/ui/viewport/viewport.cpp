@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "graphics/picture/picture_view.hpp"
 #include "ui/attempt.hpp"
 #include "ui/presenting/banners.hpp"
 #include "ui/widgets/theme.hpp"
@@ -13,6 +14,19 @@ void bind_for_interface() {
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   // Dear ImGui puts back the program that it finds, which is an error if its view has been deleted.
   glUseProgram(0);
+}
+
+/// Where the mouse has just moved to inside this rectangle, as a sketch's `mouse`: on a picture, that is its
+/// uv.
+std::optional<glm::dvec2> moved_mouse(const PaneContent& content, ImVec2 corner, ImVec2 size, Extent canvas) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const glm::dvec2 share{(io.MousePos.x - corner.x) / size.x, 1 - (io.MousePos.y - corner.y) / size.y};
+  if (content.pipeline == nullptr || (io.MouseDelta.x == 0 && io.MouseDelta.y == 0) ||
+      share != glm::clamp(share, 0.0, 1.0))
+    return std::nullopt;
+  if (content.pipeline->job().scene->view != ViewKind::kPicture) return share;
+  const picture_view::Placement placement(content.data[0]->layout().size, content.look, canvas);
+  return (share * to_vector(canvas) - placement.corner) / placement.size + glm::dvec2(0, 1);
 }
 
 }  // namespace
@@ -45,6 +59,10 @@ void Viewport::interact(float left, bool has_panel) {
   }
   main_.interact("main", content(Side::kMain), runner_.player, has_hung, {display.x - width, corner.y},
                  {width, size.y});
+  if (const auto shown = content(Side::kMain)) {
+    if (const auto mouse = moved_mouse(*shown, corner, size, main_.size()))
+      runner_.move_mouse(mouse->x, mouse->y);
+  }
 
   ImGui::SetNextWindowPos(corner);
   ImGui::SetNextWindowSize(size);

@@ -39,11 +39,10 @@ _clscope() {
     offers=${known["choices $prev"]-}
   elif [[ -z $kind && $cur == -* ]]; then
     offers="--help ${known["options $command"]-}"
-  elif [[ -z $kind && $arguments == scene ]]; then
-    offers="${known[scenes]} ${known["checks $command"]-}"
+  elif [[ -z $kind && ($arguments == scene || $command == validate) ]]; then
+    offers="${known[scenes]} ${known[sketches]} ${known["checks $command"]-}"
     ((cword > 1)) || offers+=" ${known[commands]}"
-  elif [[ -z $kind && $command == validate ]]; then
-    mapfile -t COMPREPLY < <(compgen -W "${known[scenes]} ${known["checks $command"]}" -- "$cur")
+    mapfile -t COMPREPLY < <(compgen -W "$offers" -- "$cur")
     _filedir cl
     return
   elif [[ -n $kind$arguments ]]; then

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "engine/job.hpp"
 #include "scenes/catalogue.hpp"
+#include "scenes/sketch/sketch.hpp"
 #include "ui/state/check_run.hpp"
 
 namespace clscope {
@@ -153,6 +154,7 @@ std::string format_bash_completion(const CLI::App& app) {
   // These stand where a scene's name does, but only in the window and in two commands.
   words["checks "] = words["checks list"] = {kFeaturesScene};
   words["checks validate"] = {kFeaturesScene, kProgramsScene};
+  for (const BuiltInSketch& example : example_sketches()) words["sketches"].push_back(example.name);
   for (const Scene* scene : all_scenes()) {
     words["scenes"].emplace_back(scene->name);
     for (const Variant& variant : scene->variants)

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "engine/job_record.hpp"
 #include "media/live_source.hpp"
+#include "platform/fatal_library.hpp"
 #include "platform/stop.hpp"
 #include "scenes/catalogue.hpp"
 
@@ -279,6 +280,8 @@ ExitStatus show_window(const WindowOptions& options, std::function<Report()> str
 
 ExitStatus run_window_command(const WindowOptions& options) {
   set_status_when_stuck(ExitStatus::kNothingRan);
+  explain_crashes(
+      "If a sketch or an edited kernel was running, look there for a stray index. Unsaved edits are kept");
   return show_window(with_preset(with_checks(options)), {});
 }
 

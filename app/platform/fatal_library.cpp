@@ -1,5 +1,7 @@
 #include "platform/fatal_library.hpp"
 
+#include "platform/error.hpp"
+
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <unistd.h>
@@ -29,7 +31,8 @@ bool is_runtime_library(std::string_view file) {
                              [&](const char* start) { return file.starts_with(start); });
 }
 
-void name_fatal_library() {
+/// Nothing if it is not known.
+std::string_view fatal_library() {
   std::array<void*, 64> stack{};
   const std::span calls(stack.data(), backtrace(stack.data(), stack.size()));
   // The innermost calls are this handler's, and then come those of the C library, which called it.
@@ -44,32 +47,61 @@ void name_fatal_library() {
       // clscope catches all of C++'s exceptions, so one that ends it here is foreign, such as a panic of
       // Rusticl's.
       if (is_uncaught_exception && file == file_holding(calls.front())) file = "an exception from the driver";
-      [[maybe_unused]] const ssize_t written = pwrite(kFatalLibraryDescriptor, file.data(), file.size(), 0);
-      return;
+      return file;
     }
   }
+  return "";
 }
 
-void handle(int signal) {
+void name_fatal_library() {
+  const std::string_view file = fatal_library();
+  [[maybe_unused]] const ssize_t written = pwrite(kFatalLibraryDescriptor, file.data(), file.size(), 0);
+}
+
+void name_library_and_die(int signal) {
+  name_fatal_library();
+  raise(signal);
+}
+
+/// The first backtrace loads a library, which a signal handler must not do.
+void prepare_backtraces() {
+  std::array<void*, 1> unused{};
+  backtrace(unused.data(), 1);
+}
+
+constexpr std::array kCrashSignals{SIGSEGV, SIGBUS, SIGILL, SIGTRAP};
+
+void handle(int signal, void (*handler)(int)) {
   struct sigaction action = {};
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_ONSTACK);
-  action.sa_handler = [](int number) {
-    name_fatal_library();
-    raise(number);
-  };
+  action.sa_handler = handler;
   sigaction(signal, &action, nullptr);
 }
 
 }  // namespace
 
 void watch_for_fatal_library() {
-  handle(SIGABRT);
+  handle(SIGABRT, name_library_and_die);
   if (static bool has_begun = false; std::exchange(has_begun, true)) return;
-  // The first backtrace loads a library, which a signal handler must not do.
-  std::array<void*, 1> unused{};
-  backtrace(unused.data(), 1);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP}) handle(signal);
+  prepare_backtraces();
+  for (const int signal : kCrashSignals) handle(signal, name_library_and_die);
   std::atexit(name_fatal_library);
+}
+
+void explain_crashes(const char* advice) {
+  static const char* closing_words = nullptr;
+  closing_words = advice;
+  prepare_backtraces();
+  for (const int signal : kCrashSignals) {
+    handle(signal, [](int /*number*/) {
+      const std::array<std::string_view, 5> pieces{"clscope: crashed in ", fatal_library(), ". ",
+                                                   closing_words, "\n"};
+      for (const std::string_view piece : pieces) {
+        [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, piece.data(), piece.size());
+      }
+      _exit(static_cast<int>(ExitStatus::kDeviceFailed));
+    });
+  }
 }
 
 }  // namespace clscope

@@ -10,4 +10,9 @@ constexpr int kFatalLibraryDescriptor = 4;
 /// since LLVM's handler does not pass on abort().
 void watch_for_fatal_library();
 
+/// In a process that calls the drivers itself: from now on, a crash prints which library it came from, and
+/// then `advice`, which must outlive the process, and exits with ExitStatus::kDeviceFailed. Call it before
+/// the drivers start.
+void explain_crashes(const char* advice);
+
 }  // namespace clscope

@@ -1,6 +1,6 @@
 #include "scenes/catalogue.hpp"
 
-#include <deque>
+#include <mutex>
 #include <set>
 
 #include "core/text.hpp"
@@ -16,8 +16,10 @@ std::vector<const Scene*> checked(std::vector<const Scene*> scenes) {
   return scenes;
 }
 
-std::vector<const Scene*>& catalogue() {
-  static std::vector<const Scene*> scenes = checked({
+}  // namespace
+
+const std::vector<const Scene*>& all_scenes() {
+  static const std::vector<const Scene*> scenes = checked({
       &deformer::scene(),
       &nlm::scene(),
       &volume::scene(),
@@ -29,19 +31,9 @@ std::vector<const Scene*>& catalogue() {
   return scenes;
 }
 
-}  // namespace
-
-const std::vector<const Scene*>& all_scenes() { return catalogue(); }
-
-const Scene& add_scene(Scene scene) {
-  static std::deque<Scene> added;
-  require_complete(scene);
-  const auto namesake = std::ranges::find(catalogue(), scene.name, &Scene::name);
-  const Scene*& place = namesake != catalogue().end() ? *namesake : catalogue().emplace_back();
-  return *(place = &added.emplace_back(std::move(scene)));
-}
-
 std::string_view lasting_text(std::string text) {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
   static std::set<std::string> texts;
   return *texts.insert(std::move(text)).first;
 }

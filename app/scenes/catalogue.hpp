@@ -31,12 +31,8 @@ namespace alu {
 const Scene& scene();
 }
 
-/// Every scene, in the order of the keys 1 to 9.
+/// Every built-in scene, in the order of the keys 1 to 9.
 const std::vector<const Scene*>& all_scenes();
-
-/// Adds a scene that was made at run time, which then lives as long as the process. It takes the place of any
-/// scene with its name, whose jobs stay valid. No other thread may use this header's functions meanwhile.
-const Scene& add_scene(Scene scene);
 
 /// A copy of `text` that lives as long as the process.
 std::string_view lasting_text(std::string text);

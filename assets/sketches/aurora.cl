@@ -11,9 +11,9 @@ float3 sky(float2 p, Frame frame) {
   for (int curtain = 0; curtain < 4; ++curtain) {
     float t = 0.12f * frame.time + 7.3f * curtain;
     float x = p.x * (1.15f - 0.4f * p.y) + 0.12f * frame.folds * noise((float3)(3 * p.x, 1.5f * p.y, t));
-    float above = p.y - 0.2f - 0.06f * curtain - 0.2f * frame.folds * noise((float3)(1.3f * x, t, 0.5f));
-    float rays = 0.65f + 0.3f * noise((float3)(45 * x, 6 * t, 0.5f)) + 0.5f * noise((float3)(4 * x, 3 * t, 3.5f));
-    float fade = smoothstep(-0.025f, 0.02f, above) * exp(-9 * fabs(above)) + 0.08f * exp(-7 * fabs(above));
+    float above = p.y - 0.24f - 0.05f * curtain - 0.27f * frame.folds * noise((float3)(1.7f * x, t, 0.5f));
+    float rays = 0.65f + 0.3f * noise((float3)(45 * x, 6 * t, 0.5f)) + 0.7f * noise((float3)(3 * x, 3 * t, 3.5f));
+    float fade = smoothstep(-0.025f, 0.02f, above) * exp(-12 * fabs(above)) + 0.08f * exp(-7 * fabs(above));
     float3 colour = mix((float3)(0.03f, 1, 0.35f), (float3)(0.9f, 0.08f, 1.4f), smoothstep(0.02f, 0.3f, above));
     light += frame.glow * colour * fade * rays * rays * 1.3f / (1 + curtain);
   }
@@ -28,7 +28,8 @@ float4 pixel(float2 uv, Frame frame) {
   p = (float2)(p.x + 0.04f * depth * wave, fabs(p.y) * (p.y < 0 ? 1.5f + 0.15f * wave : 1));
 
   float ridge = 0.07f + 0.13f * p.x * p.x;
-  for (float scale = 3; scale < 100; scale *= 2.1f) ridge += (0.07f - 0.3f * fabs(noise((float3)(scale * p.x, scale, 0.3f)))) / scale;
+  for (float scale = 3; scale < 100; scale *= 2.1f)
+    ridge += (0.07f - 0.3f * fabs(noise((float3)(scale * p.x, scale, 0.3f)))) / scale;
   float3 rock = (float3)(0.001f, 0.004f, 0.009f) * (1 + 4 * exp(-40 * p.y));
   float3 light = mix(rock, sky(p, frame), smoothstep(-0.001f, 0.001f, p.y - ridge)) * (depth > 0 ? 0.5f - depth : 1);
   return (float4)(sqrt(1 - exp(-light)), 1);

@@ -1,5 +1,5 @@
 // Stained glass: The camera or a picture, as panes of glass set in lead.
-SLIDER(panes, 34, 6, 120)
+SLIDER(panes, 28, 6, 120)
 SLIDER(lead, 0.09f, 0.01f, 0.3f)
 
 // Each cell of a grid has one wandering point, and its pane is all that lies nearest to that.
@@ -22,7 +22,7 @@ float4 pixel(float2 uv, Frame frame) {
   }
 
   float3 colour = input(mix(own, p, 0.45f) / cells, frame).xyz;
-  colour = mix((float3)(dot(colour, (float3)(0.33f))), colour, 1.0f) * 1.6f - 0.5f * dot(colour, (float3)(0.33f));
+  colour = 1.6f * colour - dot(colour, (float3)(0.17f));  // Glass is more saturated.
   colour *= 0.7f + 0.35f * hash((float3)(own, 1)).x + 0.5f * edge + 0.1f * noise((float3)(5 * p, own.x));
   return (float4)(mix((float3)(0.04f), colour, smoothstep(0.3f * frame.lead, frame.lead, edge)), 1);
 }

@@ -3,6 +3,7 @@ layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal;
 
 uniform mat4 to_clip;
+uniform vec2 cells;  // Along each side of the grid.
 
 out vec3 normal;
 out float height;
@@ -13,6 +14,7 @@ invariant gl_Position;
 void main() {
   normal = vertex_normal;
   height = vertex_position.y;
-  place = vertex_position.xz * 0.5 + 0.5;
+  int columns = int(cells.x) + 1;
+  place = vec2(gl_VertexID % columns, gl_VertexID / columns) / cells;
   gl_Position = to_clip * vec4(vertex_position, 1.0);
 }

@@ -29,6 +29,7 @@ TEST_F(Manual, BashCompletesCommandsOptionsAndValues) {
   for (const auto& [typed, offered] : {std::pair("de", "deformer denoise"),
                                        {"bench vo", "volume"},
                                        {"fe", "features"},
+                                       {"render au", "aurora"},
                                        {"validate pr", "programs"},
                                        {"tune --fo", "--forget"},
                                        {"bench nlm --variant te", "tensor texture"},

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "engine/job.hpp"
 #include "scenes/catalogue.hpp"
 #include "tests/support/scene_run.hpp"
 
@@ -51,37 +50,24 @@ class GroupNumbers : public Workload {
   Kernel kernel_;
 };
 
-const Scene* add_group_numbers(const std::string& name, bool may_split) {
+Scene group_numbers(const std::string& name, bool may_split) {
   const IntParam factor{.name = lasting_text(name + "_factor"), .initial = 1, .min = 1, .max = 9};
-  return &add_scene({.name = lasting_text(name),
-                     .parameters = {factor},
-                     .variants = {{.name = "only"}},
-                     .fastest_on_gpu = {"only"},
-                     .fastest_on_cpu = {"only"},
-                     .view = ViewKind::kHeat,
-                     .awkward_cases = {""},
-                     .tiny_cases = {""},
-                     .prepare = [=](const Setup& setup) {
-                       return std::make_unique<GroupNumbers>(setup, factor, may_split);
-                     }});
-}
-
-TEST(RunTimeScene, IsFoundByNameAndReplacesItsNamesake) {
-  const Scene* first = add_group_numbers("typed", false);
-  const std::size_t count = all_scenes().size();
-  Job job = default_job(find_scene("typed"));
-  const Scene* second = add_group_numbers("typed", false);
-  EXPECT_EQ(&find_scene("typed"), second);
-  EXPECT_EQ(all_scenes().size(), count);
-  EXPECT_EQ(job.scene, first);
-  job.set("typed_factor", "3");
-  EXPECT_THAT(job.settings.changes(), testing::ElementsAre("typed_factor=3"));
-  EXPECT_THROW(add_scene({.name = "incomplete"}), DeviceError);
+  return {.name = lasting_text(name),
+          .parameters = {factor},
+          .variants = {{.name = "only"}},
+          .fastest_on_gpu = {"only"},
+          .fastest_on_cpu = {"only"},
+          .view = ViewKind::kHeat,
+          .awkward_cases = {""},
+          .tiny_cases = {""},
+          .prepare = [=](const Setup& setup) {
+            return std::make_unique<GroupNumbers>(setup, factor, may_split);
+          }};
 }
 
 TEST(RunTimeScene, AKernelThatUsesItsGroupsNumberIsRightOnlyIfItIsNotSplit) {
   for (const bool may_split : {false, true}) {
-    const SceneRun run(*add_group_numbers("groups", may_split), "only", "groups_factor=3", nullptr, 0, 1e-6);
+    const SceneRun run(group_numbers("groups", may_split), "only", "groups_factor=3", nullptr, 0, 1e-6);
     EXPECT_EQ(run.verdict().passed(), !may_split);
   }
 }

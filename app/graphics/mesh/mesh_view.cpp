@@ -123,11 +123,12 @@ class MeshView : public View {
     glDisable(GL_DEPTH_TEST);
   }
 
-  void draw_errors(Storages /*data*/, const Storage& errors, const Settings& look,
+  void draw_errors(Storages data, const Storage& errors, const Settings& look,
                    const Canvas& canvas) override {
     glBindVertexArray(vertex_array_.name());
     errors_.use();
     errors_.set("to_clip", camera_for(look, canvas.size).to_clip);
+    errors_.set("cells", to_vector(data[0]->layout().size) - 1.0);
     errors_.set_texture("errors", 0, errors);
     glEnable(GL_DEPTH_TEST);
     triangles_->draw();

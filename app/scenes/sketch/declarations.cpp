@@ -54,7 +54,9 @@ class Parser {
   }
 
   Declarations parse() {
-    found_.view = only_function().view;
+    const Function& function = only_function();
+    found_.view = function.view;
+    found_.signature = function.signature;
     for (std::size_t place = 0; place < tokens_.size(); ++place) {
       const Token& token = tokens_[place];
       if (token.text == "SLIDER" && !token.is_in_directive) add_slider(place);

@@ -21,6 +21,7 @@ struct Slider {
 /// What clscope must know of a sketch before a compiler sees it.
 struct Declarations {
   ViewKind view = ViewKind::kMesh;
+  std::string_view signature;  ///< Of the function that it defines, as that should be written.
   std::vector<Slider> sliders;
   /// The functions of ours that it calls and does not define, each with its parameters.
   std::map<std::string_view, std::string_view> helpers;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/vec4.hpp>
+#include <numbers>
 #include <vector>
 
 namespace clscope::sketch {
@@ -11,8 +12,9 @@ namespace {
 
 using glm::dvec3;
 
-/// How far the surface may reach sideways, and up or down the canvas as the camera first sees it.
-constexpr double kWidest = 1;
+/// How far the surface may reach from the vertical axis, which is as far as the deformer's corners do, and up
+/// or down the canvas as the camera first sees it.
+constexpr double kWidest = std::numbers::sqrt2;
 constexpr double kTallest = 0.84;
 
 /// The greatest `measure` of any point but the last few, so that a spike does not shrink all else to a dot.
@@ -62,8 +64,8 @@ Framing framing_of(std::span<const Array> moments) {
   const double size = reach_of(points, [&](dvec3 point) {
     point = glm::abs(point - dvec3(framing.centre));
     // The camera looks down by 30 degrees.
-    const double tall = 0.866 * point.y + 0.5 * std::hypot(point.x, point.z);
-    return std::max({point.x / kWidest, point.z / kWidest, tall / kTallest});
+    const double wide = std::hypot(point.x, point.z);
+    return std::max(wide / kWidest, (0.866 * point.y + 0.5 * wide) / kTallest);
   });
   if (size > 1e-30) framing.scale = static_cast<float>(1 / size);
   double flux = 0;

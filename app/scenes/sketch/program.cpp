@@ -3,7 +3,9 @@
 #include <glib.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "core/text.hpp"
@@ -24,6 +26,16 @@ std::vector<std::string> split_at_error(const std::string& line) {
   const std::unique_ptr<char*, void (*)(char**)> pieces(
       g_regex_split_simple(kCompilerError, line.c_str(), G_REGEX_RAW, {}), g_strfreev);
   return {pieces.get(), pieces.get() + g_strv_length(pieces.get())};
+}
+
+std::string in_plain_words(std::string words, std::string_view signature) {
+  // PoCL renames the built-in functions.
+  for (std::size_t place = 0; (place = words.find("'_cl_")) != std::string::npos;) words.erase(place + 1, 4);
+  words = words.substr(0, words.find(" [-W"));
+  const std::string_view function = signature.substr(0, signature.find('(')).substr(signature.find(' ') + 1);
+  return words == fmt::format("conflicting types for '{}'", function)
+             ? fmt::format("write it as {}", signature)
+             : words;
 }
 
 /// Each slider is first declared alone, on the line that it has in the sketch. So a name that the language
@@ -80,30 +92,27 @@ Kernel Program::kernel(Device& device, const char* name) const {
 }
 
 std::string Program::in_users_lines(std::string_view log) const {
-  const std::vector<std::string> lines = split(text_, '\n');
+  const std::vector<std::string> lines = split(text_.substr(0, text_.find_last_not_of(" \t\n") + 1), '\n');
   std::vector<std::string> errors;
-  std::vector<std::string> elsewhere;
   for (const std::string& line : split(log, '\n')) {
     const std::vector<std::string> pieces = split_at_error(line);
     if (pieces.size() != 5) continue;
     const std::string& file = pieces[1];
-    std::string words = pieces[4];
-    for (std::size_t place = 0; (place = words.find("'_cl_")) != std::string::npos;)
-      words.erase(place + 1, 4);
-    if (file != kUsersFile && file != kSlidersFile) {
-      elsewhere.push_back(fmt::format("{}: error: {}", name_, words));
-      continue;
-    }
-    const auto number =
-        std::clamp<std::size_t>(parse_number<std::size_t>(pieces[2]).value_or(1), 1, lines.size());
-    const std::string error =
-        file == kUsersFile ? fmt::format("{}: error: {}", pieces[3], words)
-                           : "1: error: OpenCL C uses this name itself; call the slider something else";
-    errors.push_back(fmt::format("{}:{}:{}\n    {}", name_, number, error, lines[number - 1].substr(0, 200)));
+    const bool is_users = file == kUsersFile || file == kSlidersFile;
+    // What a sketch leaves open is missed at the very end, where our own file has resumed.
+    if (!is_users && !pieces[4].starts_with("expected")) continue;
+    const std::size_t number = std::clamp<std::size_t>(
+        is_users ? parse_number<std::size_t>(pieces[2]).value_or(1) : SIZE_MAX, 1, lines.size());
+    errors.push_back(
+        fmt::format("{}:{}{}: error: {}\n    {}", name_, number, file == kUsersFile ? ':' + pieces[3] : "",
+                    file == kSlidersFile ? "OpenCL C uses this name itself; call the slider something else"
+                                         : in_plain_words(pieces[4], declared_.signature),
+                    lines[number - 1]));
     if (file == kSlidersFile || errors.size() == kMostErrors) break;
   }
-  if (!errors.empty()) return join(errors, "\n");
-  return elsewhere.empty() ? fmt::format("{}: error: {}", name_, trim(log)) : elsewhere.front();
+  // A linker names no line.
+  return errors.empty() ? fmt::format("{}: error: {}", name_, join(split(trim(log), '\n'), " "))
+                        : join(errors, "\n");
 }
 
 }  // namespace clscope::sketch

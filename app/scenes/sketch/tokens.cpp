@@ -7,6 +7,9 @@
 namespace clscope::sketch {
 namespace {
 
+/// Text from a web page has these, and compilers take them for spaces.
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 bool is_part_of_name(char letter) {
@@ -20,7 +23,7 @@ std::size_t length_of_first(std::string_view rest) {
     while (end < rest.size() && goes_on(rest[end - 1], rest[end])) ++end;
     return end;
   };
-  if (rest.starts_with("\\\n")) return 2;
+  if (rest.starts_with("\\\n") || rest.starts_with(kNoBreakSpace)) return 2;
   if (rest.starts_with("/*")) return std::min(rest.find("*/", 2), rest.size() - 2) + 2;
   if (rest.starts_with("//"))
     return while_true([](char last, char next) { return next != '\n' || last == '\\'; });
@@ -82,7 +85,7 @@ std::vector<Token> tokens_of(std::string_view text) {
     const std::string_view piece = text.substr(0, length_of_first(text));
     text.remove_prefix(piece.size());
     const bool is_blank = piece.starts_with("//") || piece.starts_with("/*") || piece == "\\\n" ||
-                          std::isspace(static_cast<unsigned char>(piece[0])) != 0;
+                          piece == kNoBreakSpace || std::isspace(static_cast<unsigned char>(piece[0])) != 0;
     if (piece == "\n") end_line();
     if (!is_blank) of_line.push_back({piece, line, (of_line.empty() ? piece : of_line.front().text) == "#"});
     line += static_cast<int>(std::ranges::count(piece, '\n'));

@@ -5,6 +5,6 @@ SLIDER(rings, 20, 1, 80)
 float4 pixel(float2 uv, Frame frame) {
   float2 p = (uv - frame.mouse) * frame.size / frame.size.y;
   float wave = sin(frame.rings * length(p) - 3 * frame.time);
-  float3 colour = 0.5f + 0.5f * cos(wave + 2 * uv.x + (float3)(2, 3, 4));
+  float3 colour = 0.5f + 0.5f * cos(wave + 3 * uv.x + (float3)(3, 4, 5));
   return (float4)(colour, 1);
 }

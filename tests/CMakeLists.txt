@@ -32,7 +32,7 @@ endif()
 
 # These link only their own layer, which needs no driver, so that they are cheap to run under a sanitizer.
 add_executable(ui_state_tests)
-target_link_libraries(ui_state_tests PRIVATE ui_state GTest::gmock_main)
+target_link_libraries(ui_state_tests PRIVATE ui_state ui_text GTest::gmock_main)
 gtest_discover_tests(ui_state_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 60)
 
 # One program a folder: tests/core builds core_tests.

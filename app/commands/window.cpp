@@ -161,7 +161,7 @@ std::string command_line_of(const Application& app, const WindowOptions& options
   };
 
   DriverChoice drivers = options.drivers;
-  drivers.kernel_dir = app.edits.kernel_dir();
+  drivers.kernel_dir = app.edits.drafts.kernel_dir();
   const Pipeline* current = app.player.current();
   if (!app.shows_checks() && current != nullptr && &current->route() != app.runner.drivers.routes().front())
     drivers.interop = current->route().name;
@@ -185,7 +185,7 @@ std::string command_line_of(const Application& app, const WindowOptions& options
 Measurements::Bench bench_for(Application& app, const WindowOptions& options) {
   const Drivers& drivers = app.runner.drivers;
   std::vector<std::string> common = driver_arguments(
-      {std::to_string(drivers.device().info().index), options.drivers.interop, app.edits.kernel_dir()},
+      {std::to_string(drivers.device().info().index), options.drivers.interop, app.edits.drafts.kernel_dir()},
       options.fault);
   // Only kernel times are shown, so the frames are small and few.
   const bool is_slow = drivers.device().info().is_cpu || drivers.context().info().is_software;
@@ -220,8 +220,8 @@ void set_up_presenting(Application& app, const WindowOptions& options, const std
   app.session.rivals[app.session.job().scene] = race;
   app.tour.pace = options.tour_pace.value_or(kTourPace);
   if (options.tour || options.tour_pace) app.tour.toggle();
-  if (app.edits.can_restore() && !options.opens_checks)
-    app.messages.notice = "The Code tab has unsaved edits from an earlier run";
+  if (!app.edits.drafts.restorable().empty() && !options.opens_checks)
+    app.messages.notice = "The editor has unsaved text from an earlier run. E opens it";
 }
 
 ExitStatus show_window(const WindowOptions& options, std::function<Report()> stress_run) {

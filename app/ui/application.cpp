@@ -1,7 +1,10 @@
 #include "ui/application.hpp"
 
+#include <algorithm>
 #include <cstdio>
+#include <tuple>
 
+#include "scenes/sketch/sketch.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace clscope {
@@ -14,19 +17,27 @@ Application::Application(const Drivers& drivers, std::vector<Job> jobs, std::siz
       tour(session, player.loader),
       measurements(player.playback, status, drivers.device().info().is_cpu),
       runner(drivers, fault, player, std::move(baseline), session, messages, status),
-      files(session, runner.live, messages) {}
+      files(session, runner.live, messages) {
+  menu.show_scenes = [this] {
+    if (shows_checks_) select(session.selected());
+    edits.follow(*session.job().scene);
+  };
+  menu.use_camera = [this](const std::string& camera) { runner.live.choose(camera); };
+  menu.note_renamed = [this](const std::string& old_name, bool is_gone) {
+    renamed_sketch_ = old_name;
+    if (is_gone) unnamed_sketch_ = old_name;
+  };
+  edits.follow(*session.job().scene);
+}
 
 bool Application::update(Extent canvas) {
   const Seconds passed = std::exchange(since_update_, {}).elapsed();
   measurements.update();
   const bool has_results = checks.update();
   if (shows_checks_) return has_results;
-  if (edits.update()) {
-    measurements.forget();
-    session.request_edited();
-  }
   tour.update(player.playback.paused() ? Seconds(0) : passed, runner.stats.steady().kernel,
               runner.live.name());
+  follow_edits();
   const Player::Update update = runner.update(canvas, edits.is_unconfirmed());
   if (update.rejected) recover(*update.rejected);
   try {
@@ -40,10 +51,42 @@ bool Application::update(Extent canvas) {
   return update.has_frame;
 }
 
+void Application::follow_edits() {
+  if (const Scene* edited = edits.update(*session.job().scene)) {
+    measurements.forget();
+    const std::string notice = messages.notice;
+    edited == session.job().scene ? session.request_edited() : session.load(job_for_sketch(*edited));
+    // Saving a sketch has it built again, from its file.
+    if (edits.drafts.unsaved().empty()) messages.notice = notice;
+  }
+  if (!unnamed_sketch_.empty() && !runner.is_changing() && session.remove(unnamed_sketch_))
+    unnamed_sketch_.clear();
+}
+
+Job Application::job_for_sketch(const Scene& sketch) {
+  Job job = default_job(sketch);
+  if (runner.drivers.device().info().is_cpu) job.settings.apply(sketch.lighter_on_cpu);
+  const auto& jobs = session.jobs();
+  const auto name_of_job = [](const Job& one) { return one.scene->name; };
+  auto before = std::ranges::find(jobs, sketch.name, name_of_job);
+  if (before == jobs.end()) before = std::ranges::find(jobs, std::exchange(renamed_sketch_, {}), name_of_job);
+  if (before != jobs.end()) job = carry_over(*before, std::move(job));
+  if (sketch.takes == InputKind::kNone || (before != jobs.end() && before->scene->takes == sketch.takes))
+    return job;
+  // A new filter works on the picture that the window has already.
+  const auto takes = [](const Job& one) { return one.scene->takes; };
+  const Job& other =
+      takes(session.job()) == sketch.takes ? session.job() : *std::ranges::find(jobs, sketch.takes, takes);
+  std::tie(job.input, job.raw, job.data) = std::tie(other.input, other.raw, other.data);
+  return job;
+}
+
 void Application::select(std::size_t place) {
   if (place == session.jobs().size()) show_checks();
   if (place >= session.jobs().size()) return;
   session.select(place);
+  edits.follow(*session.job().scene);
+  edits.turn_to(std::string(session.job().scene->name));
   if (std::exchange(shows_checks_, false)) session.request();
 }
 
@@ -73,10 +116,9 @@ void Application::recover(const Player::Rejection& rejection) {
     }
   }
   fmt::print(stderr, "clscope: {}\n", failure.message);
-  if (edits.is_unconfirmed()) {
-    if (is_newest) edits.refuse(failure.message);
+  if (is_newest ? edits.refuse(failure.message, *session.job().scene)
+                : edits.is_unconfirmed() || rejection.scene->name != session.job().scene->name)
     return;
-  }
   messages.error = failure.message;
   // Checking a paused frame would run the failing kernels again and again.
   if (player.playback.paused()) session.verifies = false;
@@ -85,7 +127,7 @@ void Application::recover(const Player::Rejection& rejection) {
 void Application::recover_from_rival(const std::string& message) {
   fmt::print(stderr, "clscope: {}\n", message);
   if (edits.is_unconfirmed()) {
-    edits.refuse(message);
+    edits.refuse(message, *session.job().scene);
     return session.request();
   }
   const std::string rival = std::exchange(session.rivals[session.shown_job().scene], "");

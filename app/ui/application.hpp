@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/editor/edits.hpp"
+#include "ui/editor/file_menu.hpp"
 #include "ui/files/user_files.hpp"
 #include "ui/files/window_state.hpp"
 #include "ui/playback/measurements.hpp"
@@ -42,15 +43,23 @@ class Application {
   Measurements measurements;
   Runner runner;
   UserFiles files;
+  std::optional<Question> question;
+  FileMenu menu{edits, files, window, messages, question};
   CheckRun checks{status};  ///< It goes on while a scene is shown. A stress run gives it nothing to run.
   std::function<std::string()> command_line;  ///< The command that opens the window as it is now.
 
  private:
+  void follow_edits();
+  /// The job for a new text of a sketch, with what the user has chosen for the text before.
+  Job job_for_sketch(const Scene& sketch);
   void recover(const Player::Rejection& rejection);
   void recover_from_rival(const std::string& message);
 
   Stopwatch since_update_;
   bool shows_checks_ = false;
+  std::string renamed_sketch_;  ///< The old name of a sketch, until it runs under its new one.
+  std::string
+      unnamed_sketch_;  ///< The same if that name had no file, until its place in the session is gone.
 };
 
 }  // namespace clscope

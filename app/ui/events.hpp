@@ -1,9 +1,10 @@
 #pragma once
 
 #include <deque>
+#include <optional>
+#include <set>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "core/extent.hpp"
 #include "platform/clock.hpp"
@@ -12,13 +13,31 @@ struct GLFWwindow;
 
 namespace clscope {
 
-/// Added to the GLFW code of a key that is pressed with Ctrl.
+// Added to the GLFW code of a key that is pressed with Ctrl, with Shift, or with Alt or Super.
 constexpr int kControl = 1 << 16;
+constexpr int kShift = 1 << 17;
+constexpr int kAlt = 1 << 18;
+
+/// A key that is pressed, repeats or is released, or a character that is typed.
+struct Keystroke {
+  int key = 0;
+  int scancode = 0;
+  int action = 0;
+  int modifiers = 0;
+  unsigned character = 0;  ///< If not zero, this is a typed character instead.
+
+  /// The key with its modifiers, or 0 for a character. With Ctrl, it is the key that has the same letter or
+  /// sign on a US keyboard.
+  [[nodiscard]] int code() const;
+  /// Whether it is a shortcut of the window even while text is being typed.
+  [[nodiscard]] bool works_everywhere() const;
+};
 
 /// Collects the window's keys and dropped files. It takes over from the callbacks of Dear ImGui.
 ///
-/// Dear ImGui 1.86 looks at keys once a frame, and so misses one that is pressed and released within a slow
-/// frame. Keys and characters are therefore queued here, and handed on at a pace that it can follow.
+/// Keys wait in a queue until the window asks for them, so that each goes to whatever has the keyboard after
+/// the keys and clicks before it, however slow the frames are. Dear ImGui 1.86 looks at keys once a frame, so
+/// those that it is given wait again, and are handed on at a pace that it can follow.
 class Events {
  public:
   explicit Events(GLFWwindow* window);
@@ -37,9 +56,12 @@ class Events {
   void feed_imgui();
   [[nodiscard]] bool has_backlog() const;
 
-  /// The GLFW keys pressed since the last call, and '?', apart from those that a text field or an open list
-  /// takes.
-  std::vector<int> take_shortcuts() { return std::exchange(shortcuts_, {}); }
+  /// The next key that is pressed or repeats, or the next character. There is none while a click before it
+  /// has still to take effect. Dear ImGui gets releases and modifiers from here, and nothing else.
+  std::optional<Keystroke> next_keystroke();
+  void give_to_imgui(const Keystroke& stroke);
+  /// Drops the character that this key types, and its repeats, since the key has done something else.
+  void use_up(const Keystroke& stroke) { used_key_ = stroke.key; }
   /// The file dropped since the last call, or nothing.
   std::string take_dropped_file() { return std::exchange(dropped_file_, {}); }
   /// Whether the window system has lost some of the picture since the last call.
@@ -49,20 +71,14 @@ class Events {
   /// Dear ImGui takes a few frames to process a quick click.
   static constexpr int kPollsAfterEvent = 4;
 
-  struct Keystroke {
-    int key = 0;
-    int scancode = 0;
-    int action = 0;
-    int modifiers = 0;
-    unsigned character = 0;  ///< If not zero, this is a typed character instead.
-  };
-
-  void take(const Keystroke& stroke);
   void hand_on(const Keystroke& stroke) const;
 
   GLFWwindow* window_;
+  std::deque<std::optional<Keystroke>> queue_;  ///< An empty one stands for a change of a mouse button.
+  bool awaits_frame_ = false;
+  std::optional<int> used_key_;
+  std::set<int> down_in_imgui_;
   std::deque<Keystroke> backlog_;
-  std::vector<int> shortcuts_;
   std::string dropped_file_;
   bool is_damaged_ = false;
   int polls_due_ = kPollsAfterEvent;

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "platform/stop.hpp"
-#include "ui/editor/code_tab.hpp"
 #include "ui/events.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -46,6 +44,11 @@ KeyGroup scene_keys(Application& app) {
     app.measurements.toggle(Measurements::Kind::kVariants, session.job());
   };
   const auto next_variant = [&](int which) { session.next_variant(2 * which - 1); };
+  const auto edit = [&](int which) {
+    window.editor_fills_window |= which == 1;
+    window.open_editor();
+  };
+  const auto save = [&](int which) { which == 0 ? app.menu.save() : app.menu.save_as(); };
   return {"Scene",
           {{{GLFW_KEY_UP, GLFW_KEY_DOWN}, "↑  ↓", "Previous or next variant", next_variant},
            {{GLFW_KEY_SPACE}, "Space", "Pause", [&](int) { session.toggle_pause(); }, true},
@@ -57,13 +60,8 @@ KeyGroup scene_keys(Application& app) {
            {{GLFW_KEY_M}, "M", "Measure every variant", measure},
            {{GLFW_KEY_B}, "B", "Wipe against the baseline", [&](int) { session.toggle_baseline(); }},
            {{GLFW_KEY_X}, "X", "Race the plainest variant", [&](int) { session.toggle_race(); }},
-           {{GLFW_KEY_E},
-            "E",
-            "Edit the code",
-            [&](int) { window.tab = window.tab == Tab::kCode ? Tab::kScene : Tab::kCode; }},
-           {{kControl + GLFW_KEY_S}, "Ctrl+S", "Save the edits", [&](int) {
-              save_edits(app.edits, app.messages);
-            }}}};
+           {{GLFW_KEY_E, kControl + GLFW_KEY_E}, "E", "Edit the code", edit},
+           {{kControl + GLFW_KEY_S, kControl + kShift + GLFW_KEY_S}, "Ctrl+S", "Save the edits", save}}};
 }
 
 KeyGroup wall_keys(Application& app) {
@@ -83,8 +81,10 @@ KeyGroup window_keys(Application& app) {
   WindowState& window = app.window;
   const auto escape = [&](int) {
     if (std::exchange(window.shows_keys, false) || (app.shows_checks() && app.checks.wall.close())) return;
-    if (!std::exchange(window.full_screen, false)) request_stop();
+    if (!app.shows_checks() && window.close_editor()) return;
+    if (!std::exchange(window.full_screen, false)) app.menu.quit();
   };
+  const auto open = [&](int which) { which == 0 ? app.menu.browse() : app.menu.offer_recent(); };
   KeyGroup group{
       "Window",
       {{digit_codes(), "1, 2, 3…", "Switch scene", [&](int which) { app.select(which / 2); }, true},
@@ -93,6 +93,8 @@ KeyGroup window_keys(Application& app) {
        {{GLFW_KEY_H}, "H", "Hide the panel", flip(window.hides_panel)},
        {{GLFW_KEY_V}, "V", "Vsync", flip(window.vsync), true},
        {{GLFW_KEY_S}, "S", "Save a screenshot", [&](int) { window.wants_screenshot = true; }, true},
+       {{kControl + GLFW_KEY_N}, "Ctrl+N", "New sketch", [&](int) { app.menu.offer_new(); }},
+       {{kControl + GLFW_KEY_O, kControl + kShift + GLFW_KEY_O}, "Ctrl+O", "Open a file", open},
        {{kControl + GLFW_KEY_C}, "Ctrl+C", "Copy as command", [&](int) { app.copy_command(); }},
        {{'?', GLFW_KEY_F1}, "?  F1", "These keys", flip(window.shows_keys)},
        {{GLFW_KEY_ESCAPE}, "Esc", "Leave full screen, or close", escape, true}}};
@@ -112,14 +114,19 @@ std::vector<KeyGroup> key_groups(Application& app) {
 
 }  // namespace
 
-void press_key(Application& app, int code, bool is_stress_run) {
+bool press_key(Application& app, const Keystroke& stroke, bool is_stress_run) {
+  int code = stroke.character == '?' ? '?' : stroke.action == GLFW_PRESS ? stroke.code() : 0;
+  // On a French keyboard, digits need Shift, and '?' is Shift with the key that GLFW calls M.
+  if (const int key = code & ~(kShift | kControl); key < GLFW_KEY_A || key > GLFW_KEY_Z) code &= ~kShift;
   for (const KeyGroup& group : key_groups(app)) {
     for (const Key& key : group.keys) {
       const auto found = std::ranges::find(key.codes, code);
-      if (found != key.codes.end() && (key.works_under_stress || !is_stress_run))
-        key.act(static_cast<int>(found - key.codes.begin()));
+      if (found == key.codes.end() || (is_stress_run && !key.works_under_stress)) continue;
+      key.act(static_cast<int>(found - key.codes.begin()));
+      return true;
     }
   }
+  return false;
 }
 
 void draw_keys(Application& app) {

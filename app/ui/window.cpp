@@ -9,6 +9,8 @@
 #include "platform/stop.hpp"
 #include "ui/attempt.hpp"
 #include "ui/checks/wall_view.hpp"
+#include "ui/editor/dialog.hpp"
+#include "ui/editor/editor.hpp"
 #include "ui/events.hpp"
 #include "ui/panels/panel.hpp"
 #include "ui/viewport/viewport.hpp"
@@ -54,7 +56,7 @@ std::string title_of(const Application& app, const Pipeline& current) {
                   rival != nullptr ? " against " + rival->job().variant : "", current.route().name);
   if (app.edits.build_error()) {
     title += ", edit refused";
-  } else if (app.edits.has_changed()) {
+  } else if (app.edits.has_changed() || app.edits.is_edited(*current.job().scene)) {
     title += ", edited";
   }
   if (app.player.playback.paused()) title += app.measurements.is_measuring() ? ", measuring" : ", paused";
@@ -77,10 +79,12 @@ class Window {
         placement_(window, app.window),
         viewport_(app.session, app.runner, app.tour, app.messages, app.edits),
         wall_(app.checks, app.messages, !app.runner.drivers.context().info().is_software),
-        panel_(app),
+        editor_(app),
+        dialog_(app.question, app.messages),
+        panel_(app, editor_.code_tab()),
         stress_run_(std::move(stress_run)) {}
   // Drafts are backed up before any thread is joined, since one stuck in an edited kernel ends the process.
-  ~Window() { app_.edits.close(); }
+  ~Window() { app_.edits.drafts.close(); }
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
 
@@ -92,14 +96,10 @@ class Window {
       const int needed = app_.runner.compared_pair() != nullptr ? 1 : most_frames.value_or(0);
       return most_frames && frames_ >= needed && !(app_.session.verifies && app_.status.lacks_check());
     };
-    while (!stop_requested() && glfwWindowShouldClose(window_) == GLFW_FALSE && !has_enough()) {
+    while (!stop_requested() && !has_enough()) {
       wait_for_input();
       const Stopwatch unresponsive;
-      for (const int code : events_.take_shortcuts()) press_key(app_, code, stress_run_ != nullptr);
-      if (const std::string file = events_.take_dropped_file(); !file.empty()) {
-        app_.select(app_.session.selected());
-        app_.files.open(file);
-      }
+      take_input();
       if (events_.poll_window()) placement_.record(app_.window);
       // Some drivers forget the swap interval when the window changes monitor.
       if (placement_.follow(app_.window)) applied_vsync_.reset();
@@ -133,6 +133,33 @@ class Window {
     glfwWaitEventsTimeout(longest);
     just_woke_ = sleep.elapsed().count() < longest;
     since_frame_ = {};
+  }
+
+  void take_input() {
+    while (const std::optional<Keystroke> stroke = events_.next_keystroke()) route(*stroke);
+    if (const std::string file = events_.take_dropped_file(); !file.empty()) {
+      app_.question.reset();
+      app_.menu.open(file);
+    }
+    app_.menu.update();
+    if (glfwWindowShouldClose(window_) == GLFW_FALSE) return;
+    glfwSetWindowShouldClose(window_, GLFW_FALSE);
+    app_.menu.quit();
+    if (dialog_.is_open() && events_.is_minimised()) glfwRestoreWindow(window_);
+  }
+
+  /// Gives a key to the first of these that wants it: a question, a field or list of the panel, the editor,
+  /// and the table of keys.
+  void route(const Keystroke& stroke) {
+    if (stop_requested()) return;
+    if (dialog_.is_open()) {
+      dialog_.press(stroke);
+      if (!dialog_.is_open()) events_.use_up(stroke);
+      return;
+    }
+    const bool is_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    if (is_taken && !stroke.works_everywhere()) return events_.give_to_imgui(stroke);
+    if (!editor_.press(stroke) && press_key(app_, stroke, stress_run_ != nullptr)) events_.use_up(stroke);
   }
 
   void draw_frame() {
@@ -182,13 +209,22 @@ class Window {
       since_report_ = {};
     }
     if (stress_run_) draw_stress_panel(*stress_report_);
-    const float left = stress_run_ ? panel_width() : panel_.draw();
+    const Editor::Place editor = editor_.place();
+    const float left = editor_.draw(stress_run_                             ? panel_width()
+                                    : editor == Editor::Place::kWholeWindow ? 0
+                                                                            : panel_.draw());
     if (app_.shows_checks()) {
       wall_.draw(left, !app_.window.hides_panel, app_.window.names_tiles);
     } else {
+      // Under the editor, the picture has no captions and takes no clicks: Dear ImGui hides a window that is
+      // wholly transparent.
+      const bool is_covered = editor == Editor::Place::kOverPicture || editor == Editor::Place::kWholeWindow;
+      ImGui::PushStyleVar(ImGuiStyleVar_Alpha, is_covered ? 0 : 1);
       viewport_.interact(left, !app_.window.hides_panel);
+      ImGui::PopStyleVar();
     }
     if (app_.window.shows_keys) draw_keys(app_);
+    dialog_.draw();
     ImGui::Render();
   }
 
@@ -208,6 +244,8 @@ class Window {
   Placement placement_;
   Viewport viewport_;
   WallView wall_;
+  Editor editor_;
+  Dialog dialog_;
   Panel panel_;
   std::function<Report()> stress_run_;
   std::optional<Report> stress_report_;

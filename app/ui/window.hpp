@@ -4,6 +4,7 @@
 
 #include "graphics/context.hpp"
 #include "ui/application.hpp"
+#include "ui/events.hpp"
 #include "ui/files/window_state.hpp"
 
 namespace clscope {
@@ -14,8 +15,8 @@ namespace clscope {
 void run_window(GLFWwindow* window, Application& app, std::optional<int> most_frames,
                 std::function<Report()> stress_run);
 
-/// Does what the table of keys says for a code from Events::take_shortcuts. A stress run answers fewer keys.
-void press_key(Application& app, int code, bool is_stress_run);
+/// Does what the table of keys says, and returns whether it has this one. A stress run answers fewer keys.
+bool press_key(Application& app, const Keystroke& stroke, bool is_stress_run);
 
 /// Draws that table over the middle of the window.
 void draw_keys(Application& app);

@@ -38,8 +38,9 @@ void WindowTest::start_window_manager() {
   ASSERT_TRUE(eventually([this] { return std::filesystem::exists(path("managed")); }));
 }
 
-void WindowTest::open(const std::string& arguments) {
-  program = std::make_unique<Process>(fmt::format("DISPLAY={} exec clscope {}", display, arguments), path());
+void WindowTest::open(const std::string& arguments, const std::string& variables) {
+  program = std::make_unique<Process>(
+      fmt::format("{} DISPLAY={} exec clscope {}", variables, display, arguments), path());
   ASSERT_TRUE(eventually([this] {
                 return !(window_ = xdotool("search --onlyvisible --name ^clscope")).empty() ||
                        program->wait(Seconds(0)).status >= 0;

@@ -14,8 +14,8 @@ class WindowTest : public ProgramTest {
   void SetUp() override;
 
   void start_window_manager();
-  /// Starts clscope with these arguments, and waits for its window.
-  void open(const std::string& arguments);
+  /// Starts clscope with these arguments, and waits for its window. `variables` is "NAME=VALUE ...".
+  void open(const std::string& arguments, const std::string& variables = "");
   /// Runs xdotool, with "WINDOW" standing for the window's id. Returns what it printed.
   std::string xdotool(std::string arguments) const;
   /// Slowly enough for a window that draws few frames.

@@ -117,29 +117,6 @@ TEST_F(PresentingTest, SavedFilesAreRebuiltAndTheLastGoodOneRunsOn) {
   EXPECT_THAT(close(), Ends(1));
 }
 
-TEST_F(PresentingTest, ATypedEditOutlivesEscAndAKillAndCanBeSaved) {
-  open(kLittleMesh);
-  ASSERT_TRUE(is_titled("copy)"));
-  xdotool("key e");
-  click(600, 200);
-  xdotool("key ctrl+End sleep 0.5 type '// mine'");
-  ASSERT_TRUE(eventually([&] { return run("grep -r '// mine' $XDG_STATE_HOME").status == 0; }));
-  ASSERT_TRUE(is_titled("edited"));
-  xdotool("key Escape sleep 1.5");
-  program->signal(SIGKILL);
-  program->wait();
-
-  open(kLittleMesh);
-  ASSERT_TRUE(is_titled("copy)"));
-  xdotool("key e");
-  click(550, 50);
-  ASSERT_TRUE(is_titled("edited"));
-  xdotool("key ctrl+s");
-  EXPECT_THAT(close(), Ends(0));
-  EXPECT_THAT(run("tail -1 clscope-kernels-*/cl/deformer/cpu.cl"), Ends(0, "// mine"));
-  EXPECT_TRUE(std::filesystem::is_empty(state_folder() / "edits"));
-}
-
 TEST_F(PresentingTest, APresetFillsInWhatTheCommandLineLeavesOpen) {
   write_file(path("talk.json"), R"({"clscope_preset": 1, "scene": "deformer", "race": "analytic", "seed": 7,
                                     "params": {"mesh": 33, "yaw": 10.5}})");

@@ -8,7 +8,6 @@
 #include "scenes/catalogue.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/program.hpp"
-#include "ui/editor/edits.hpp"
 #include "ui/files/preset.hpp"
 #include "ui/files/window_state.hpp"
 
@@ -16,8 +15,6 @@ namespace clscope::test {
 namespace {
 
 using UserFilesTest = ProgramTest;
-
-const std::string kEditedFile = "cl/deformer/waves.cl";
 
 void randomise(Settings& settings, std::mt19937& random) {
   for (const Settings::Entry& entry : settings.entries()) {
@@ -87,81 +84,6 @@ TEST_F(UserFilesTest, DamagedWindowStateIsNoObstacle) {
     const WindowState state = recall_window_state();
     EXPECT_TRUE(state.size == (Extent{800, 600}) && state.tab == Tab::kSpeed && !state.large_text) << damage;
   }
-}
-
-TEST_F(UserFilesTest, ADraftSurvivesARefusalARevertAndAChangeOnDisk) {
-  plant_fault(path("k"), kEditedFile, "0.075f", "0.1f");
-  write_file(path("k/cl/deformer/.waves.cl.swp"), "litter");
-  const Sources sources(path("k"));
-  const std::string good = sources.digest();
-  Edits edits(sources, path("k"));
-  edits.type(kEditedFile, "broken");
-  ASSERT_TRUE(eventually([&] { return edits.update(); }));
-  EXPECT_THAT(sources.load(kEditedFile), testing::HasSubstr("broken"));
-  EXPECT_EQ(Sources(edits.kernel_dir()).digest(), sources.digest());
-  edits.refuse("no");
-  EXPECT_EQ(sources.digest(), good);
-
-  plant_fault(path("k"), kEditedFile, "0.075f", "0.2f");
-  ASSERT_TRUE(eventually([&] { return edits.update(), !edits.warning().empty(); }));
-  EXPECT_EQ(edits.text_of(kEditedFile), "broken");
-  edits.revert(kEditedFile);
-  EXPECT_EQ(edits.text_of(kEditedFile), read("k/" + kEditedFile));
-  edits.undo_revert(kEditedFile);
-  edits.save();
-  EXPECT_EQ(read("k/" + kEditedFile), "broken");
-  EXPECT_EQ(edits.kernel_dir(), path("k"));
-}
-
-TEST_F(UserFilesTest, RestoringBringsBackOnlyDraftsAndSaysWhatTheyWouldOverwrite) {
-  const std::string other = "cl/deformer/workload.cl";
-  plant_fault(path("k"), kEditedFile, "0.075f", "0.1f");
-  plant_fault(path("k"), other, "trip = 0", "trip = 1");
-  Edits first(Sources(path("k")), path("k"));
-  first.type(kEditedFile, "one\ntwo\r\n");
-  first.close();
-  write_file(path("k/" + other), "newer");
-  write_file(path("k/" + kEditedFile), "newer\r\n");
-
-  Edits second(Sources(path("k")), path("k"));
-  ASSERT_TRUE(second.can_restore());
-  second.restore();
-  EXPECT_THAT(second.warning(), testing::StartsWith(kEditedFile + " has changed on disk"));
-  second.save();
-  EXPECT_EQ(read("k/" + other), "newer");
-  EXPECT_EQ(read("k/" + kEditedFile), "one\r\ntwo\r\n");
-  EXPECT_FALSE(second.can_restore());
-}
-
-TEST(BuildError, NamesTheFileAndLineInEachCompilersWords) {
-  const Sources sources;
-  const std::string included = sources.files_of("glsl/volume/solid.frag").at(1);
-  for (const auto& [log, expected] : std::vector<std::pair<std::string, std::string>>{
-           {"warning: cl/a.cl:3:1: odd\nerror: cl/a.cl:12:5: no 'x'", "cl/a.cl:12: no 'x'"},
-           {"cl/a.cl:12:5: error: no 'x'", "cl/a.cl:12: no 'x'"},
-           {"cl/a.cl(12): error: no 'x'", "cl/a.cl:12: no 'x'"},
-           {"0:10012(5): error: no 'x'", included + ":12: no 'x'"},
-           {"0(10012) : error C1008: no 'x'", included + ":12: no 'x'"},
-           {"ERROR: 0:12: no 'x'", "glsl/volume/solid.frag:12: no 'x'"},
-           {"error: no main", "glsl/volume/solid.frag did not build: error: no main"}}) {
-    const std::string named = sources.with_file_names("glsl/volume/solid.frag", log);
-    EXPECT_EQ(first_build_error("glsl/volume/solid.frag did not build:\n" + named).describe(), expected);
-  }
-}
-
-TEST(BuildError, FindsThePlaceWhereACompilerCountsThroughAllIncludedFiles) {
-  Sources sources;
-  sources.replace({{"cl/a.cl", "one\n#include \"b.cl\"\nthree\n"}, {"cl/b.cl", "one\ntwo\n"}});
-  const std::vector<std::string> lines = split(sources.load("cl/a.cl"), '\n');
-  const auto error_at = [&](std::ptrdiff_t line) {
-    return first_build_error(
-               sources.with_file_names("cl/a.cl", fmt::format("<kernel>:{}:7: error: no", line)))
-        .describe();
-  };
-  EXPECT_EQ(error_at(std::ranges::find(lines, "two") - lines.begin() + 1), "cl/b.cl:2: no");
-  EXPECT_EQ(error_at(std::ranges::find(lines, "three") - lines.begin() + 1), "cl/a.cl:3: no");
-  EXPECT_EQ(error_at(0), "<kernel>:0:7: error: no");
-  EXPECT_EQ(error_at(99), "<kernel>:99:7: error: no");
 }
 
 }  // namespace

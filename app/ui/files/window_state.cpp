@@ -16,13 +16,15 @@ namespace {
 constexpr ExtentParam kRememberedSize{.name = "size", .min = 200, .max = 16384};
 constexpr std::array kSwitches{
     std::pair{"maximised", &WindowState::maximised}, std::pair{"full_screen", &WindowState::full_screen},
-    std::pair{"large_text", &WindowState::large_text}, std::pair{"hides_panel", &WindowState::hides_panel}};
+    std::pair{"large_text", &WindowState::large_text}, std::pair{"hides_panel", &WindowState::hides_panel},
+    std::pair{"editor_fills_window", &WindowState::editor_fills_window}};
 
 std::filesystem::path state_file() { return state_folder() / "window.json"; }
 
 nlohmann::json record_of(const WindowState& state) {
   nlohmann::json record{{"format", 1},
                         {"size", to_string(state.size, 2)},
+                        {"editor_zoom", state.editor_zoom},
                         {"tab", kTabTitles.at(static_cast<std::size_t>(state.tab))}};
   for (const auto& [name, field] : kSwitches) record[name] = state.*field;
   return record;
@@ -37,6 +39,7 @@ WindowState recall_window_state() {
     for (const auto& [name, field] : kSwitches) state.*field = record.value(name, false);
     const auto* tab = std::ranges::find(kTabTitles, record.value("tab", ""));
     if (tab != kTabTitles.end()) state.tab = static_cast<Tab>(tab - kTabTitles.begin());
+    state.editor_zoom = std::clamp(record.value("editor_zoom", 0), kLeastEditorZoom, kMostEditorZoom);
     state.size = std::get<Extent>(parse_value(kRememberedSize, record.value("size", "")));
   } catch (const std::exception&) {
     return state;

@@ -159,11 +159,9 @@ void begin_panel() {
 }
 
 float Panel::draw() {
-  const bool is_shown = !app_.window.hides_panel;
-  const float left = is_shown ? panel_width() : 0;
-  const float right = app_.window.tab == Tab::kCode && !app_.shows_checks() ? code_.draw_editor(left) : left;
-  if (is_shown) draw_controls();
-  return right;
+  if (app_.window.hides_panel) return 0;
+  draw_controls();
+  return panel_width();
 }
 
 void Panel::draw_controls() {
@@ -212,7 +210,7 @@ void Panel::draw_scene_warnings() const {
     if (!warning.empty()) text(warning, colour::kWarning, Font::kSmall);
   };
   if (const Pipeline* current = app_.player.current()) warn(current->prepared().warning);
-  warn(app_.edits.warning());
+  warn(app_.edits.drafts.warning());
   if (app_.checks.is_running()) warn("The driver checks are still running, which slows this scene");
   if (runner.is_racing() && !runner.race.verifier.failure().empty())
     text(runner.race.verifier.failure(), colour::kError, Font::kSmall);

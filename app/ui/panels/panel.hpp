@@ -13,13 +13,12 @@ void begin_panel();
 /// The panel of `stress --window`: the verdict so far, and graphs of the whole run.
 void draw_stress_panel(const Report& report);
 
-/// The controls at the left of the window, and the editor beside them.
+/// The controls at the left of the window.
 class Panel {
  public:
-  explicit Panel(Application& app)
-      : app_(app), code_(app.runner.drivers, app.player, app.edits, app.messages) {}
+  Panel(Application& app, CodeTab& code) : app_(app), code_(code) {}
 
-  /// Returns where the viewport starts.
+  /// Returns where it ends.
   float draw();
 
  private:
@@ -28,7 +27,7 @@ class Panel {
   void draw_scene_warnings() const;
 
   Application& app_;
-  CodeTab code_;
+  CodeTab& code_;
   std::string preset_name_;
   std::string check_filter_;
 };

@@ -80,6 +80,17 @@ void Session::load(const Job& job) {
   request();
 }
 
+bool Session::remove(std::string_view name) {
+  const auto found = std::ranges::find(jobs_, name, [](const Job& job) { return job.scene->name; });
+  const std::size_t index = found - jobs_.begin();
+  if (index == selected_ || index == shown_) return false;
+  if (found == jobs_.end()) return true;
+  last_good_.erase(last_good_.begin() + (found - jobs_.begin()));
+  jobs_.erase(found);
+  for (std::size_t* place : {&selected_, &shown_}) *place -= *place > index ? 1 : 0;
+  return true;
+}
+
 void Session::reset_view() {
   if (is_comparing()) return baseline_look.apply("zoom=1");
   for (const Settings::Entry& entry : job().look.entries())

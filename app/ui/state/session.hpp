@@ -55,6 +55,9 @@ class Session {
   }
   /// Replaces the job of the scene with that name, or adds one for a new sketch, and selects it.
   void load(const Job& job);
+  /// Takes a sketch's job out of the list. Returns false if it is selected or shown. Call it only while no
+  /// job is being prepared.
+  bool remove(std::string_view name);
   void reset_view();
   /// Moves the view's first choice, such as lit or wireframe, on by one.
   void next_view();

@@ -10,6 +10,7 @@ namespace clscope {
 namespace {
 
 constexpr int kGuideSide = 128;
+constexpr int kInputSide = 1024;
 
 Array guide_with(const Layout& layout, double low, double high) {
   Array guide(layout);
@@ -40,6 +41,21 @@ Array heat_guide(double low, double high, Extent values, const std::function<Exa
     }
   });
   return guide;
+}
+
+Array heat_input(const Array& operand, const DisplayHints& hints) {
+  const Extent map = folded(operand.size());
+  const Extent grid{std::min(map.x, kInputSide), std::min(map.y, kInputSide)};
+  Array input = grid == map ? operand.copy() : Array({grid});
+  input.hints = hints;
+  if (grid == map) return input;
+  parallel_for(grid.y, [&, all = operand.as<float>(), some = input.as<float>()](int y) {
+    for (int x = 0; x < grid.x; ++x) {
+      const std::size_t place = Layout{map}.offset(guide_sample({x, y}, grid, map));
+      some[input.layout().offset({x, y})] = all[std::min(place, all.size() - 1)];
+    }
+  });
+  return input;
 }
 
 }  // namespace clscope

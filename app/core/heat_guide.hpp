@@ -24,7 +24,11 @@ struct ExactValue {
 /// `exact` is called from many threads at once.
 Array heat_guide(double low, double high, Extent values, const std::function<ExactValue(Index)>& exact);
 
-/// The element that a cell of that grid stands for: the one at its middle.
+/// A copy of an operand for the view to draw beside the result, of at most 1024x1024 of its elements. `hints`
+/// has its label and the range of its colours.
+Array heat_input(const Array& operand, const DisplayHints& hints);
+
+/// The element that a cell of either grid stands for: the one at its middle.
 constexpr Index guide_sample(Index cell, Extent grid, Extent values) {
   return {(2 * cell.x + 1) * values.x / (2 * grid.x), (2 * cell.y + 1) * values.y / (2 * grid.y)};
 }

@@ -107,7 +107,7 @@ struct Caption {
 /// One element of one of a view's arrays. The window reads it without waiting, and shows it after its name.
 struct Element {
   std::string name;       ///< Such as "Before" or "C[3, 4]".
-  std::size_t array = 0;  ///< Its array's place among the view's.
+  std::size_t array = 0;  ///< Its array's place among the view's arrays and then the scene's operands.
   Index index;
 };
 

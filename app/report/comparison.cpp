@@ -28,6 +28,9 @@ Facts conditions_of(const Result& result) {
   Facts conditions = result.chosen_settings();
   // The count that was used is compared instead: it decides what the outputs and pictures hold.
   conditions.erase("parts");
+  // A report from before heat maps showed their inputs lacks this setting, and its numbers can still be
+  // compared.
+  if (conditions.contains("inputs") && conditions.at("inputs") == "shown") conditions.erase("inputs");
   conditions.insert({{"--size", result.size},
                      {"--seed", std::to_string(result.seed)},
                      {"--frame", std::to_string(result.frame)},
@@ -54,6 +57,13 @@ bool is_known_failure(const CaseComparison& one, const KnownFailures& known) {
 /// A check that only the later version makes, and that passed, says nothing about what has changed.
 Outcome outcome_if_compared(const StageComparison& stage) {
   return stage.outcome == Outcome::kNew ? Outcome::kIdentical : stage.outcome;
+}
+
+/// Whether a picture of the earlier run has no counterpart in the later one, because its view has changed.
+bool draws_other_pictures(const CaseComparison& one) {
+  return std::ranges::any_of(one.before->stages, [&](const StageCheck& old) {
+    return old.stage == kPixelStage && std::ranges::count(one.stages, &old, &StageComparison::before) == 0;
+  });
 }
 
 class Comparer {
@@ -101,7 +111,13 @@ class Comparer {
     }
     // What is left of one scene, variant and route on both sides was run with different settings.
     for (const auto& [key, results] : unpaired) {
-      for (const Result* result : results) add_case(result, take_first(only_after[key.first]));
+      for (const Result* result : results) {
+        // A parameter that only one side knows leaves the label as it was.
+        std::deque<const Result*>& others = only_after[key.first];
+        std::ranges::stable_partition(others,
+                                      [&](const Result* other) { return other->label == result->label; });
+        add_case(result, take_first(others));
+      }
     }
     for (const auto& entry : only_after) {
       for (const Result* result : entry.second) add_case(nullptr, result);
@@ -123,8 +139,9 @@ class Comparer {
     const std::string mismatch = has_both ? settings_that_differ(*before, *after) : "";
     const bool is_comparable = has_both && mismatch.empty();
     compare_stages(one, is_comparable ? before : nullptr);
+    const bool is_redrawn = is_comparable && !has_failed(after) && draws_other_pictures(one);
     if (is_comparable) {
-      compare_timings(one);
+      compare_timings(one, is_redrawn);
       compare_fingerprints(*before, *after);
     }
 
@@ -147,6 +164,10 @@ class Comparer {
       one.outcome = worst->outcome == Outcome::kDifferent ? Outcome::kDifferent : Outcome::kWithinTolerance;
       one.detail =
           fmt::format("{} stage, {}: {}", worst->either().stage, worst->either().subject, worst->detail);
+    }
+    if (one.outcome >= Outcome::kWithinTolerance && is_redrawn) {
+      one.outcome = Outcome::kNotCompared;
+      one.detail = "its numbers agree, but the two versions of clscope draw different pictures of them";
     }
     one.is_regression |= one.outcome <= Outcome::kStillFailing || one.is_slower();
   }
@@ -217,7 +238,8 @@ class Comparer {
     stage.detail = "the bytes differ, and each side passed its own check";
     const std::string& old_file = stage.before->file;
     const std::string& new_file = stage.after->file;
-    if (old_file.empty() || new_file.empty()) return;
+    // A look that has gained a reference may be drawn more exactly than it was.
+    if (old_file.empty() || new_file.empty() || (stage.before->skipped && !stage.after->skipped)) return;
 
     if (stage.after->stage != kPixelStage) {
       const NumberDifference numbers =
@@ -258,7 +280,8 @@ class Comparer {
         .cases.push_back(after.title());
   }
 
-  void compare_timings(CaseComparison& one) const {
+  /// A frame's time includes its drawing, so with other pictures only the kernels' times are judged.
+  void compare_timings(CaseComparison& one, bool is_redrawn) const {
     const auto ratio_of = [&](const char* name) {
       const bool has_both = one.before->baselines.contains(name) && one.after->baselines.contains(name);
       return has_both ? one.after->baselines.at(name) / one.before->baselines.at(name) : 1;
@@ -274,7 +297,8 @@ class Comparer {
       // Work much longer than the host's loop does not fit into the quiet moments that the loop finds.
       const bool is_long = timing.before.min > 10 * host_ms;
       const HostRatio own{host.median, is_long ? std::max(host.median, host.min) : host.min};
-      if (comparison_.timing_note.empty()) timing.pace = judge_timing(timing.before, timing.after, own);
+      if (comparison_.timing_note.empty() && !(is_redrawn && times == &Result::frame_ms))
+        timing.pace = judge_timing(timing.before, timing.after, own);
     }
   }
 

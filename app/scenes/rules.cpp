@@ -56,7 +56,9 @@ void require_drawable(ViewKind view, const Workload& workload) {
     if (output.use != Use::kHidden) shown.push_back(output);
   }
   const ViewNeeds needs = needs_of(view);
-  if (shown.size() != needs.arrays ||
+  // A heat view may have two heat_inputs as well.
+  const std::size_t inputs = view == ViewKind::kHeat && shown.size() == 4 ? 2 : 0;
+  if (shown.size() != needs.arrays + inputs ||
       std::ranges::any_of(shown, [&](const Output& array) { return array.use != needs.use; }) ||
       shown.back().layout.channels != needs.channels ||
       std::ranges::count(needs.scalars, shown.back().layout.scalar) == 0)

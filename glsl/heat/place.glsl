@@ -1,6 +1,6 @@
 // Where a pixel lies on the map.
 uniform vec2 corner;  // The map's top left, on the canvas.
-uniform float elements_per_pixel;
+uniform vec2 elements_per_pixel;
 uniform ivec3 map;  // Its columns, its rows, and the length of the last row.
 
 // In elements from the top left.

@@ -18,12 +18,24 @@ out vec4 colour;
 
 #ifdef REMOVED
 uniform sampler2D before;
+uniform int texels_per_tap;  // Along each axis: 2 for both sides of a seam, or 1 for only the nearer.
 
-// What was removed, about a mid grey. The gain would magnify a filter's rounding too, so whole texels are read.
+// What was removed, about a mid grey. The gain would magnify a filter's rounding too, so whole texels are read and
+// weighed here.
 vec4 mean_over_square(vec2 middle, float width) {
-  ivec2 texel = clamp(ivec2(middle), ivec2(0), ivec2(texels) - 1);
-  vec3 removed = texelFetch(before, texel, 0).rgb - texelFetch(picture, texel, 0).rgb;
-  return vec4(clamp(0.5 + 4.0 * removed, 0.0, 1.0), 1.0);
+  vec2 seam = round(middle);
+  vec2 first = texels_per_tap == 1 ? floor(middle) : seam - 1.0;
+  vec2 beyond = texels_per_tap == 1 ? vec2(0.0) : clamp((middle - seam) / width + 0.5, 0.0, 1.0);
+  vec3 sum = vec3(0.0);
+  for (int y = 0; y < texels_per_tap; ++y) {
+    for (int x = 0; x < texels_per_tap; ++x) {
+      ivec2 texel = clamp(ivec2(first) + ivec2(x, y), ivec2(0), ivec2(texels) - 1);
+      vec3 removed = texelFetch(before, texel, 0).rgb - texelFetch(picture, texel, 0).rgb;
+      vec2 area = mix(1.0 - beyond, beyond, vec2(x, y));
+      sum += area.x * area.y * clamp(0.5 + 4.0 * removed, 0.0, 1.0);
+    }
+  }
+  return vec4(sum, 1.0);
 }
 #else
 // The mean over a square no wider than a texel. It straddles at most one seam along each axis, so one

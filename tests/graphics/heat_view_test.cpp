@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <glm/glm.hpp>
+#include <list>
 #include <random>
 
 #include "core/error_map.hpp"
 #include "core/heat_guide.hpp"
+#include "core/text.hpp"
 #include "graphics/framebuffer.hpp"
 #include "graphics/heat/heat_look.hpp"
 #include "graphics/view.hpp"
@@ -60,6 +62,31 @@ struct Uploaded {
   Framebuffer framebuffer{kHeatCanvas};
 };
 
+/// A field with two inputs beside it.
+struct WithInputs {
+  WithInputs(Extent size, bool is_product)
+      : field(size, 1, 2),
+        operands{std::move(Field(size, 1, 2, 2).values), std::move(Field(size, 1, 2, 3).values)},
+        a(heat_input(operands[0], {.low = -2, .high = 2, .label = "A", .is_factor = is_product})),
+        b(heat_input(operands[1], {.low = -2, .high = 2, .label = "B", .is_factor = is_product})) {
+    field.guide.hints.label = "C";
+    field.guide.hints.low = -2;
+    for (const Array* array : arrays) data.push_back(&storages.emplace_back(*array, Use::kBuffer));
+  }
+
+  [[nodiscard]] test::ViewRun draw(std::string_view look, Extent canvas, const Sources& sources = {}) const {
+    return {ViewKind::kHeat, Use::kBuffer, arrays, look, canvas, sources};
+  }
+
+  Field field;
+  std::array<Array, 2> operands;
+  Array a;
+  Array b;
+  std::vector<const Array*> arrays{&field.guide, &a, &b, &field.values};
+  std::list<Storage> storages;
+  std::vector<const Storage*> data;
+};
+
 glm::ivec4 pixel_at(const Array& picture, glm::dvec2 position) {
   const glm::ivec2 whole(position);
   return picture.as<glm::u8vec4>()[(picture.size().y - 1 - whole.y) * picture.size().x + whole.x];
@@ -84,6 +111,92 @@ TEST_F(HeatViewTest, MatchesItsPainterAtAnySizeRangeAndLook) {
     const auto [least, most] = kRanges.at(round % 4);
     const Verdict verdict = Field(size, least, most, round).draw(look, canvas).verdict;
     EXPECT_TRUE(verdict.passed()) << round << ": " << look << ": " << verdict.describe();
+  }
+}
+
+TEST_F(HeatViewTest, MatchesItsPainterWithInputs) {
+  std::mt19937 random(1);
+  std::uniform_real_distribution unit;
+  const auto side = [&](double most) { return static_cast<int>(std::pow(most, unit(random))); };
+  for (int round = 0; round < 16; ++round) {
+    const int n = side(300);
+    const Extent canvas{4 * side(60) - 3, 4 * side(60) - 3};
+    const std::string look = fmt::format("zoom={} pan_x={} error_pane={}", round < 8 ? 1 : side(64),
+                                         unit(random), kShownOrHidden.at(round / 2 % 2));
+    const Verdict verdict = WithInputs(round % 2 == 0 ? Extent{n, n} : Extent{n * n + 7}, round % 2 == 0)
+                                .draw(look, canvas)
+                                .verdict;
+    EXPECT_TRUE(verdict.passed()) << round << ": " << look << ": " << verdict.describe();
+  }
+}
+
+TEST_F(HeatViewTest, HiddenInputsLeaveThePictureOfTheValuesAlone) {
+  const WithInputs scene({30, 30}, true);
+  const Array alone = scene.field.draw("").picture;
+  EXPECT_TRUE(check_identical(scene.draw("inputs=hidden", kHeatCanvas).picture, alone).passed());
+  EXPECT_FALSE(check_identical(scene.draw("", kHeatCanvas).picture, alone).passed());
+}
+
+TEST_F(HeatViewTest, TheProbeNamesTheElementWhoseColourIsUnderTheCursor) {
+  constexpr Extent kCanvas{400, 300};
+  std::mt19937 random(1);
+  // The longest vector is more than an input's copy holds.
+  for (const Extent size : {Extent{37, 37}, Extent{1000}, Extent{900'001}}) {
+    const WithInputs scene(size, size.y > 1);
+    Settings look(type().parameters);
+    look.apply("colours=grey zoom=3 pan_x=0.7 error_pane=hidden");
+    const Array picture = scene.draw(join(look.changes(), " "), kCanvas).picture;
+    for (const Pane& pane : panes_of(scene.data, look, kCanvas)) {
+      int agreed = 0;
+      for (int trial = 0; trial < 50; ++trial) {
+        const glm::dvec2 position =
+            glm::floor(pane.frame.at(glm::dvec2(random() % 100, random() % 100) / 100.0)) + 0.5;
+        const bool is_values = pane.array == 3;
+        const Probe found = probe(position, scene.data, look, kCanvas);
+        const auto element =
+            std::ranges::find(found.elements, is_values ? 3 : 3 + pane.array, &Element::array);
+        ASSERT_NE(element, found.elements.end());
+        const Array& array = is_values ? scene.field.values : scene.operands.at(pane.array - 1);
+        const double level = 255 * (array.number(array.layout().offset(element->index)) + 2) / 4;
+        agreed += std::abs(pixel_at(picture, position).r - level) <= 2 ? 1 : 0;
+      }
+      // A pixel whose centre lies on an edge may show either element.
+      EXPECT_GE(agreed, 45) << size.x << ", array " << pane.array;
+    }
+    EXPECT_TRUE(probe({1, 1}, scene.data, look, kCanvas).elements.empty());
+  }
+}
+
+TEST_F(HeatViewTest, AnEntryOfAProductLiesWhereItsRowAndColumnCross) {
+  const WithInputs scene({8, 8}, true);
+  Settings look(type().parameters);
+  look.apply("error_pane=hidden");
+  const std::vector<Pane> panes = panes_of(scene.data, look, kHeatCanvas);
+  const Probe found = probe(panes[0].frame.at({5.5 / 8, 1 - 2.5 / 8}), scene.data, look, kHeatCanvas);
+  EXPECT_EQ(found.heading, "Row 2 of A times column 5 of B");
+  EXPECT_EQ(found.elements.at(0).name, "C[2, 5]");
+  const Outline& entry = found.outlines.at(0);
+  const Outline& row = found.outlines.at(1);
+  const Outline& column = found.outlines.at(2);
+  EXPECT_EQ(row.low, glm::dvec2(panes[1].frame.low.x, entry.low.y));
+  EXPECT_EQ(row.size.x, panes[1].frame.size.x);
+  EXPECT_EQ(column.low, glm::dvec2(entry.low.x, panes[2].frame.low.y));
+  EXPECT_EQ(column.size.y, panes[2].frame.size.y);
+  EXPECT_NE(idle_probe(0, scene.data, look, kHeatCanvas).heading,
+            idle_probe(2, scene.data, look, kHeatCanvas).heading);
+}
+
+TEST_F(HeatViewTest, RoundingErrorsOfAnySizeAreNeverRed) {
+  const Field field({40, 30}, 1, 2);
+  const Array picture = field.draw("").picture;
+  const Rectangle frame =
+      panes_of(std::array{&field.guide, &field.values}, Settings(type().parameters), kHeatCanvas)
+          .back()
+          .frame;
+  for (int place = 0; place < 40 * 30; ++place) {
+    const Index at = index_at(place, {40, 30});
+    const glm::ivec4 pixel = pixel_at(picture, frame.at({(at.x + 0.5) / 40, (at.y + 0.5) / 30}));
+    ASSERT_LT(pixel.r, 1.5 * pixel.g + 8) << place;
   }
 }
 
@@ -160,8 +273,8 @@ TEST_F(HeatViewTest, CaptionsNameThePanesAndNumberTheBars) {
   std::vector<std::string> texts;
   for (const Caption& caption : type().captions("product", scene.data, scene.look, kHeatCanvas))
     texts.push_back(caption.text);
-  EXPECT_EQ(texts, (std::vector<std::string>{"Product, by magnitude", "1e-40", "1e+20", "1e-10",
-                                             "Relative error", "1e-09", "1e-05", "1e-07"}));
+  EXPECT_EQ(texts, (std::vector<std::string>{"Product, by magnitude", "Relative error", "1e-40", "1e+20",
+                                             "1e-10", "1e-09", "1e-05", "1e-07"}));
 }
 
 TEST_F(HeatViewTest, OffersTheErrorPaneOnlyWhereThereIsOne) {

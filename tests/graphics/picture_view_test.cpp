@@ -52,6 +52,24 @@ TEST(PictureView, MatchesItsPainterAtAnySizeAndLook) {
   }
 }
 
+TEST(PictureView, WhatWasRemovedMatchesItsPainterMagnifiedAndReduced) {
+  const Array before = noise({150, 90}, 1);
+  std::mt19937 random(2);
+  const Array after = picture_of(before.size(), [&](Index index) {
+    return u8vec4(
+        glm::clamp(glm::ivec3(at(before, index.x, index.y)) + static_cast<int>(random() % 51) - 40, 0, 255),
+        255);
+  });
+  const TemporaryFolder folder;
+  test::plant_fault(folder.path(), "glsl/picture/picture.frag", "4.0 * removed", "3.5 * removed");
+  for (const Extent canvas : {Extent{333, 201}, Extent{150, 90}, Extent{97, 80}, Extent{31, 17}}) {
+    const Verdict verdict = draw(before, after, "view=removed wipe=0.2", canvas).verdict;
+    EXPECT_TRUE(verdict.passed()) << canvas.x << ": " << verdict.describe();
+    EXPECT_FALSE(draw(before, after, "view=removed", canvas, Sources(folder.path())).verdict.passed())
+        << canvas.x;
+  }
+}
+
 TEST(PictureView, PlantedFaultsFailTheCheck) {
   const Array before = noise({50, 30}, 1, false);
   const Array after = noise({50, 30}, 2);
@@ -132,6 +150,17 @@ TEST_F(PictureGestures, TheWheelZoomsAboutTheCursor) {
   EXPECT_EQ(look_[kZoom], kZoom.max);
   react(cursor, {}, -100);
   EXPECT_TRUE(look_.changes().empty()) << "zooming out ends at the fitted picture";
+}
+
+TEST_F(PictureGestures, TheProbeNamesTheTexelUnderTheCursor) {
+  const auto probe = [&](dvec2 position) {
+    return type().probe(position, std::array{&storage_, &storage_}, look_, kCanvas);
+  };
+  // The picture is 540 pixels wide, in the middle of the canvas.
+  EXPECT_TRUE(probe({49.5, 180}).elements.empty());
+  EXPECT_TRUE(probe({590.5, 180}).elements.empty());
+  EXPECT_EQ(probe({50.5, 359.5}).elements.at(0).index, (Index{0, 0}));
+  EXPECT_EQ(probe({589.5, 0.5}).elements.at(1).index, (Index{299, 199}));
 }
 
 TEST_F(PictureGestures, ThePictureFollowsADragAtOnceAfterHittingItsEdge) {

@@ -96,6 +96,16 @@ TEST_F(ComparisonTest, ShowsAChangedFingerprintOnceInEveryFormat) {
   EXPECT_THAT(format_html(comparison), testing::HasSubstr("not fused"));
 }
 
+TEST_F(ComparisonTest, PicturesOfAViewThatHasChangedAreNotComparedButItsNumbersAre) {
+  const auto with_new_view = [](Report& report) {
+    report.results[0].stages[1].subject = "inputs=shown";
+    report.results[0].params["inputs"] = "shown";
+  };
+  expect(record(), record(with_new_view, 1, disc_picture(40)), Outcome::kNotCompared,
+         ExitStatus::kNothingRan);
+  expect(record(), record(with_new_view, 2, disc_picture(40)), Outcome::kDifferent, ExitStatus::kWrong);
+}
+
 TEST_F(ComparisonTest, AFingerprintThatIsTheSameOrWasNotTakenIsNoChange) {
   const Facts fused{{"mad", "fused"}};
   const Comparison comparison =

@@ -13,8 +13,8 @@ constexpr glm::dvec3 kNotANumber{1, 0, 1};
 /// Returns nothing where the map has no element.
 std::optional<glm::dvec3> map_colour(const Pane& pane, const Array& guide, const Array& values,
                                      glm::dvec2 position) {
-  const Extent map = folded(values.size());
-  const glm::dvec2 place = (position - pane.corner) * glm::dvec2(1, -1) / pane.pixels_per_element;
+  const Extent map = pane.map;
+  const glm::dvec2 place = pane.place_of(position);
   if (!Rectangle{{0, 0}, to_vector(map)}.contains(place)) return std::nullopt;
   const glm::ivec2 nearest(pane.shows_error ? place * to_vector(guide.size()) / to_vector(map) : place);
   const Index cell{nearest.x, nearest.y};
@@ -35,15 +35,14 @@ std::optional<glm::dvec3> map_colour(const Pane& pane, const Array& guide, const
 }  // namespace
 
 Painter paint(Arrays data, const Settings& look, Extent canvas) {
-  const Array* guide = data.front();
-  const Array* values = data.back();
-  return [=, panes =
-                 panes_of(values->size(), guide->layout(), guide->hints, look, canvas)](glm::dvec2 position) {
+  return [canvas, arrays = std::vector(data.begin(), data.end()),
+          panes = panes_of(data, look, canvas)](glm::dvec2 position) {
     for (const Pane& pane : panes) {
-      if (pane.bar.contains(position))
-        return pane.colours.at((position.x - pane.bar.low.x) / pane.bar.size.x);
+      if (pane.bar && pane.bar->contains(position))
+        return pane.colours.at((position.x - pane.bar->low.x) / pane.bar->size.x);
       if (!pane.frame.contains(position)) continue;
-      if (const auto colour = map_colour(pane, *guide, *values, position)) return *colour;
+      if (const auto colour = map_colour(pane, *arrays.front(), *arrays[pane.array], position))
+        return *colour;
     }
     return backdrop(position, canvas);
   };

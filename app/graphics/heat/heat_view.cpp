@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
-#include "core/heat_guide.hpp"
 #include "graphics/heat/heat_look.hpp"
 #include "graphics/shader.hpp"
 
@@ -64,10 +63,10 @@ void draw_within(const ScreenShader& shader, const Rectangle& area) {
 
 /// Uses the shader, with the uniforms of glsl/heat/place.glsl.
 void use_for(const Shader& shader, const Pane& pane, Extent values) {
-  const Extent map = folded(values);
+  const Extent map = pane.map;
   shader.use();
   shader.set("corner", pane.corner);
-  shader.set("elements_per_pixel", 1 / pane.pixels_per_element);
+  shader.set("elements_per_pixel", 1.0 / pane.pixels_per_element);
   shader.set("map", Index{map.x, map.y, static_cast<int>(values.count() - (map.count() - map.x))});
 }
 
@@ -94,25 +93,14 @@ class HeatView : public View {
     backdrop_.use();
     backdrop_.set("canvas", to_vector(canvas.size));
     backdrop_.draw();
-    const std::vector<Pane> panes = panes_of(data, look, canvas.size);
-    for (const Pane& pane : panes) {
+    for (const Pane& pane : panes_of(data, look, canvas.size)) {
+      draw_map(data, pane);
+      if (!pane.bar) continue;
       bar_.use();
-      bar_.set("left", pane.bar.low.x);
-      bar_.set("width", pane.bar.size.x);
+      bar_.set("left", pane.bar->low.x);
+      bar_.set("width", pane.bar->size.x);
       pane.colours.set_uniforms(bar_);
-      draw_within(bar_, pane.bar);
-    }
-
-    const Storage& values = *data.back();
-    const auto total = static_cast<int>(values.layout().numbers());
-    if (total <= most_texels_) return draw_part(data, panes, {values.name()}, 0, total);
-    // OpenGL 3.3 cannot aim a texture at part of a buffer, so there the parts are copied out in turn.
-    std::optional<Storage> band;
-    if (GLAD_GL_VERSION_4_3 == 0) band.emplace(Layout{{std::min(most_texels_, kBandTexels)}}, Use::kBuffer);
-    for (int start = 0, count = 0; start < total; start += count) {
-      count = std::min(band ? band->layout().size.x : most_texels_, total - start);
-      const Part part{values.name(), start, count};
-      draw_part(data, panes, band ? copy_to(*band, part) : part, start, start + count);
+      draw_within(bar_, *pane.bar);
     }
   }
 
@@ -127,41 +115,56 @@ class HeatView : public View {
   }
 
   void react(const Gesture& gesture, Storages data, Settings& look) const override {
-    const auto pane_under_cursor = [&] {
-      const std::vector<Pane> panes = panes_of(data, look, gesture.canvas);
-      return 2 * gesture.position.x < gesture.canvas.x ? panes.front() : panes.back();
+    const std::vector<Pane> panes = panes_of(data, look, gesture.canvas);
+    const glm::dvec2 start = gesture.position - gesture.drag;
+    const auto distance = [&](const Pane& pane) {
+      return glm::distance(start, glm::clamp(start, pane.frame.low, pane.frame.at({1, 1})));
     };
+    const auto nearest = std::ranges::min_element(panes, {}, distance);
     // The element that was under the cursor stays under it.
-    const Pane before = pane_under_cursor();
-    const glm::dvec2 held = (gesture.position - gesture.drag - before.corner) / before.pixels_per_element;
+    const glm::dvec2 held = nearest->place_of(start);
     look.set_nearest(kZoom, look[kZoom] * std::pow(1.25, gesture.wheel));
-    const Pane after = pane_under_cursor();
+    const Pane after = panes_of(data, look, gesture.canvas)[nearest - panes.begin()];
     const glm::dvec2 middle =
-        held + (after.frame.at({0.5, 0.5}) - gesture.position) / after.pixels_per_element;
-    const Extent map = folded(data.back()->layout().size);
-    look.set_nearest(kPanX, middle.x / map.x);
-    look.set_nearest(kPanY, -middle.y / map.y);
+        (held + after.place_of(after.frame.at({0.5, 0.5})) - after.place_of(gesture.position)) /
+        to_vector(after.map);
+    // A factor follows the product along one axis only.
+    const bool is_factor = data[after.array]->hints().is_factor;
+    if (!is_factor || after.array == 2) look.set_nearest(kPanX, middle.x);
+    if (!is_factor || after.array == 1) look.set_nearest(kPanY, middle.y);
   }
 
  private:
-  /// `part` holds the values from `first` to `end`.
-  void draw_part(Storages data, const std::vector<Pane>& panes, const Part& part, int first, int end) const {
-    for (const Pane& pane : panes) {
-      const ScreenShader& shader = pane.shows_error ? rounding_errors_ : values_;
-      use_for(shader, pane, data.back()->layout().size);
-      set_scale(shader, pane.scale);
-      pane.colours.set_uniforms(shader);
-      shader.set("first_value", first);
-      shader.set("end_value", end);
-      const BufferTexture values(shader, "values", 0, GL_R32UI, part);
-      std::optional<BufferTexture> guide;
-      if (pane.shows_error) {
-        const Extent grid = data.front()->layout().size;
-        shader.set("grid", Index{grid.x, grid.y});
-        guide.emplace(shader, "guide", 1, GL_RGBA32UI, Part{data.front()->name()});
-      }
-      draw_within(shader, pane.frame);
+  void draw_map(Storages data, const Pane& pane) const {
+    const Storage& values = *data[pane.array];
+    const auto total = static_cast<int>(values.layout().numbers());
+    if (total <= most_texels_) return draw_part(data, pane, {values.name()}, 0, total);
+    // OpenGL 3.3 cannot aim a texture at part of a buffer, so there the parts are copied out in turn.
+    std::optional<Storage> band;
+    if (GLAD_GL_VERSION_4_3 == 0) band.emplace(Layout{{std::min(most_texels_, kBandTexels)}}, Use::kBuffer);
+    for (int start = 0, count = 0; start < total; start += count) {
+      count = std::min(band ? band->layout().size.x : most_texels_, total - start);
+      const Part part{values.name(), start, count};
+      draw_part(data, pane, band ? copy_to(*band, part) : part, start, start + count);
     }
+  }
+
+  /// `part` holds the values from `first` to `end`.
+  void draw_part(Storages data, const Pane& pane, const Part& part, int first, int end) const {
+    const ScreenShader& shader = pane.shows_error ? rounding_errors_ : values_;
+    use_for(shader, pane, data[pane.array]->layout().size);
+    set_scale(shader, pane.scale);
+    pane.colours.set_uniforms(shader);
+    shader.set("first_value", first);
+    shader.set("end_value", end);
+    const BufferTexture values(shader, "values", 0, GL_R32UI, part);
+    std::optional<BufferTexture> guide;
+    if (pane.shows_error) {
+      const Extent grid = data.front()->layout().size;
+      shader.set("grid", Index{grid.x, grid.y});
+      guide.emplace(shader, "guide", 1, GL_RGBA32UI, Part{data.front()->name()});
+    }
+    draw_within(shader, pane.frame);
   }
 
   int most_texels_;
@@ -174,9 +177,20 @@ class HeatView : public View {
 
 std::vector<Parameter> controls(const Storage* first, const Settings& /*look*/) {
   std::vector<Parameter> offered = type().parameters;
-  if (first == nullptr || !has_exact_values(first->layout()))
-    std::erase_if(offered, [](const Parameter& one) { return name_of(one) == kErrorPane.name; });
+  const auto leave_out = [&](const ChoiceParam& parameter) {
+    std::erase_if(offered, [&](const Parameter& one) { return name_of(one) == parameter.name; });
+  };
+  if (first == nullptr || !has_exact_values(first->layout())) leave_out(kErrorPane);
+  if (first == nullptr || first->hints().label.empty()) leave_out(kInputs);
   return offered;
+}
+
+/// A recorded picture is known by these changes. They name the inputs, so that a picture with inputs is never
+/// compared with one that was recorded without them.
+std::string_view recorded_look(Storages data) {
+  const bool has_errors = has_exact_values(data.front()->layout());
+  if (has_inputs(data.size())) return has_errors ? "inputs=shown error_pane=hidden" : "inputs=shown";
+  return has_errors ? "error_pane=hidden" : "";
 }
 
 }  // namespace
@@ -187,16 +201,16 @@ std::unique_ptr<View> create(const Sources& sources, int most_texels) {
 
 ViewType type() {
   return {
-      .parameters = {kColours, kColourScale, kErrorPane, kContrast, kZoom, kPanX, kPanY},
+      .parameters = {kColours, kColourScale, kInputs, kErrorPane, kContrast, kZoom, kPanX, kPanY},
       .mouse_help = "Drag to pan, scroll to zoom",
       .checked_looks = {"", "colour_scale=log colours=fire zoom=5 pan_x=0.35"},
       .create = [](const Sources& sources) { return create(sources, gl_limit(GL_MAX_TEXTURE_BUFFER_SIZE)); },
       .paint = paint,
       .controls = controls,
       .captions = captions,
-      .hide_rounding = [](Storages data) -> std::string_view {
-        return has_exact_values(data.front()->layout()) ? "error_pane=hidden" : "";
-      }};
+      .probe = probe,
+      .idle_probe = idle_probe,
+      .hide_rounding = recorded_look};
 }
 
 }  // namespace clscope::heat_view

@@ -8,7 +8,8 @@
 namespace clscope::mesh_view {
 
 constexpr std::array<std::string_view, 3> kShadings{"lit", "wireframe", "normals"};
-constexpr ChoiceParam kShading{.name = "view", .choices = kShadings, .help = "How the surface is drawn"};
+constexpr ChoiceParam kShading{
+    .name = "view", .label = "Shading", .choices = kShadings, .help = "How the surface is drawn"};
 
 // Towards the two lights; not of unit length.
 constexpr glm::dvec3 kToKey{-0.75, 0.55, -0.25};

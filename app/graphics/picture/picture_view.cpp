@@ -1,5 +1,7 @@
 #include "graphics/picture/picture_view.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
@@ -42,6 +44,7 @@ class PictureView : public View {
       shader.set("texels", to_vector(picture.layout().size));
       shader.set("texels_per_pixel", 1 / placement.scale);
       shader.set("taps", taps);
+      shader.set("texels_per_tap", taps > 1 && !canvas.hurried() ? 2 : 1);
       shader.set_texture("picture", 0, picture);
       shader.set_texture("before", 1, *data[0]);
       shader.draw({{first, 0}, {end - first, canvas.size.y}});
@@ -82,6 +85,20 @@ class PictureView : public View {
   Overlay overlay_;
 };
 
+Probe probe(dvec2 position, Storages data, const Settings& look, Extent canvas) {
+  const Extent size = data[0]->layout().size;
+  const Placement placement(size, look, canvas);
+  const dvec2 texel = glm::floor(kFlip * (position - placement.corner) / placement.scale);
+  if (texel != glm::clamp(texel, dvec2(0), to_vector(size) - 1.0)) return {};
+  const Index index{static_cast<int>(texel.x), static_cast<int>(texel.y)};
+  Probe found{fmt::format("x {}, y {}", index.x, index.y), {{"Before", 0, index}, {"After", 1, index}}};
+  // A smaller texel would be hidden by its own outline.
+  if (placement.scale >= 8)
+    found.outlines = {
+        {placement.corner + kFlip * (texel + dvec2(0, 1)) * placement.scale, dvec2(placement.scale)}};
+  return found;
+}
+
 }  // namespace
 
 Placement::Placement(Extent picture, const Settings& look, Extent canvas) {
@@ -101,7 +118,8 @@ ViewType type() {
           .mouse_help = "Drag to pan, scroll to zoom",
           .checked_looks = {"", "view=removed zoom=12 pan_x=0.35"},
           .create = make_view<PictureView>,
-          .paint = paint};
+          .paint = paint,
+          .probe = probe};
 }
 
 }  // namespace clscope::picture_view

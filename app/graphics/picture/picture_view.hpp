@@ -7,18 +7,23 @@
 namespace clscope::picture_view {
 
 constexpr std::array<std::string_view, 2> kAfters{"result", "removed"};
+constexpr std::array<std::string_view, 2> kAfterLabels{"Result", "What was removed"};
 constexpr ChoiceParam kAfter{
     .name = "view",
+    .label = "Right side",
     .choices = kAfters,
+    .choice_labels = kAfterLabels,
     .help = "Right of the line: the result, or what was removed, four times as strong"};
 constexpr RealParam kZoom{
     .name = "zoom", .initial = 1, .min = 1, .max = 64, .help = "Magnification; 1 fits the whole picture"};
 constexpr RealParam kPanX{.name = "pan_x",
+                          .label = "Pan across",
                           .initial = 0.5,
                           .min = 0,
                           .max = 1,
                           .help = "The part of the picture in view, from left to right"};
 constexpr RealParam kPanY{.name = "pan_y",
+                          .label = "Pan down",
                           .initial = 0.5,
                           .min = 0,
                           .max = 1,

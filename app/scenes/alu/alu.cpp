@@ -12,12 +12,16 @@ namespace {
 
 constexpr std::array<std::string_view, 6> kOperations{"fma", "mul_add",  "mad",
                                                       "sin", "half_sin", "native_sin"};
+/// As they are written in a kernel, and named in the fingerprint.
+constexpr std::array<std::string_view, 6> kSpellings{"fma", "a*b+c", "mad", "sin", "half_sin", "native_sin"};
 constexpr std::array<std::string_view, 3> kMathsModes{"contract", "strict", "relaxed"};
 constexpr std::array<std::string_view, 4> kIndexings{"int_2d", "float_2d", "int_linear", "float_linear"};
 constexpr std::array<std::string_view, 4> kGridPresets{"640x360", "1280x720", "1920x1080", "4096x4096"};
 
 constexpr ChoiceParam kOp{.name = "op",
+                          .label = "Operation",
                           .choices = kOperations,
+                          .choice_labels = kSpellings,
                           .help = "The operation that is timed; mul_add is a*b+c, written out"};
 constexpr ChoiceParam kMaths{
     .name = "maths",
@@ -33,6 +37,7 @@ constexpr IntParam kRounds{.name = "rounds",
                            .help = "Each is 576 multiply-adds or 9 sines for each pixel"};
 /// Floats hold every index of the largest.
 constexpr ExtentParam kGrid{.name = "grid",
+                            .label = "Picture size",
                             .initial = {1920, 1080},
                             .min = 1,
                             .max = 4096,

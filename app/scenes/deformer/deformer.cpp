@@ -12,16 +12,22 @@ constexpr std::array<std::string_view, 3> kSines{"regular", "half", "native"};
 constexpr std::array<std::string_view, 2> kGroupWords{kAuto, "implicit"};
 constexpr std::array<std::string_view, 5> kGroupPresets{"8x8", "16x16", "32x8", "64x1", "256x1"};
 
-constexpr IntParam kMesh{
-    .name = "mesh", .initial = 512, .min = 2, .max = 4096, .help = "Vertices along each side"};
+constexpr IntParam kMesh{.name = "mesh",
+                         .label = "Mesh size",
+                         .initial = 512,
+                         .min = 2,
+                         .max = 4096,
+                         .help = "Vertices along each side"};
 constexpr IntParam kWorkload{.name = "workload",
+                             .label = "Extra work",
                              .initial = 0,
                              .min = 0,
                              .max = 1'000'000,
                              .help = "Extra rounds of sin, cos and sqrt for each vertex"};
 constexpr ChoiceParam kSin{
-    .name = "sin", .choices = kSines, .help = "Which of OpenCL's sines the kernels call"};
+    .name = "sin", .label = "Sine", .choices = kSines, .help = "Which of OpenCL's sines the kernels call"};
 constexpr ExtentParam kGroup{.name = "group",
+                             .label = "Group size",
                              .initial = {32, 4},
                              .min = 1,
                              .max = 4096,

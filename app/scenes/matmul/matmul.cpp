@@ -1,5 +1,6 @@
 #include <array>
 
+#include "core/heat_guide.hpp"
 #include "scenes/catalogue.hpp"
 #include "scenes/matmul/factors.hpp"
 #include "scenes/matmul/variants.hpp"
@@ -8,8 +9,12 @@ namespace clscope::matmul {
 namespace {
 
 // The largest n keeps the place of an entry in a 32-bit integer.
-constexpr IntParam kSide{
-    .name = "n", .initial = 4608, .min = 1, .max = 46340, .help = "Rows and columns of each matrix"};
+constexpr IntParam kSide{.name = "n",
+                         .label = "Matrix size",
+                         .initial = 4608,
+                         .min = 1,
+                         .max = 46340,
+                         .help = "Rows and columns of each matrix"};
 constexpr std::array<std::string_view, 3> kKindsOfEntries{"ordinary", "wide", "uneven"};
 constexpr ChoiceParam kEntries{
     .name = "entries",
@@ -27,6 +32,22 @@ std::shared_ptr<const Input> factor_of(const Setup& setup, Side side) {
   });
 }
 
+std::vector<ShownInput> shown_with_product(const Array& a, const Array& b, const Settings& settings) {
+  Array guide = product_guide(a, b);
+  guide.hints.label = "C";
+  const auto factor = [&](const Array& entries, const char* label) {
+    const bool is_wide = settings.is(kEntries, "wide");
+    // A range well beyond the entries keeps the factors calmer than the product.
+    const double high = is_wide ? kLargestWideEntry : settings.is(kEntries, "uneven") ? 8 : 4;
+    return host_input(heat_input(
+        entries,
+        {.low = is_wide ? kSmallestWideEntry : -high, .high = high, .label = label, .is_factor = true}));
+  };
+  return {{host_input(std::move(guide)), Use::kBuffer},
+          {factor(a, "A"), Use::kBuffer},
+          {factor(b, "B"), Use::kBuffer}};
+}
+
 class Product : public Workload {
  public:
   explicit Product(const Setup& setup)
@@ -36,12 +57,12 @@ class Product : public Workload {
                         : nullptr),
         a_(factor_of(setup, Side::kLeft)),
         b_(factor_of(setup, Side::kRight)),
-        guide_(host_input(product_guide(*a_->host, *b_->host))) {}
+        shown_(shown_with_product(*a_->host, *b_->host, setup.settings)) {}
 
   [[nodiscard]] std::vector<Output> outputs() const override {
     return {{"product", {{n_, n_}}, Use::kBuffer, !multiplier_}};
   }
-  [[nodiscard]] std::vector<ShownInput> shown_inputs() const override { return {{guide_, Use::kBuffer}}; }
+  [[nodiscard]] std::vector<ShownInput> shown_inputs() const override { return shown_; }
   [[nodiscard]] std::vector<std::shared_ptr<const Input>> operands() const override { return {a_, b_}; }
 
   [[nodiscard]] std::vector<Launch> step(std::int64_t /*frame*/,
@@ -52,8 +73,8 @@ class Product : public Workload {
 
   [[nodiscard]] std::vector<ShaderPass> passes() const override {
     if (multiplier_) return {};
-    // The guide lies between the operands and the product.
-    return {tiled_pass(n_, 0, 1, 3)};
+    // The shown inputs lie between the operands and the product.
+    return {tiled_pass(n_, 0, 1, 2 + shown_.size())};
   }
 
   [[nodiscard]] Reference reference(std::size_t /*output*/, std::int64_t /*frame*/) const override {
@@ -68,7 +89,8 @@ class Product : public Workload {
   [[nodiscard]] bool has_readings() const override { return true; }
   [[nodiscard]] std::vector<Reading> readings(std::span<const Array> outputs,
                                               Progress& /*progress*/) const override {
-    return {{"relative_error", "Relative error", "", relative_error(outputs[0], *guide_->host)}};
+    return {
+        {"relative_error", "Relative error", "", relative_error(outputs[0], *shown_.front().input->host)}};
   }
 
  private:
@@ -76,7 +98,7 @@ class Product : public Workload {
   Multiplier multiplier_;  ///< Null where OpenGL multiplies.
   std::shared_ptr<const Input> a_;
   std::shared_ptr<const Input> b_;
-  std::shared_ptr<const Input> guide_;
+  std::vector<ShownInput> shown_;  ///< The guide comes first.
 };
 
 }  // namespace

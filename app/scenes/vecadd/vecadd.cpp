@@ -12,8 +12,12 @@
 namespace clscope::vecadd {
 namespace {
 
-constexpr IntParam kCount{
-    .name = "n", .initial = 76'000'000, .min = 1, .max = 2'000'000'000, .help = "Floats in each vector"};
+constexpr IntParam kCount{.name = "n",
+                          .label = "Length",
+                          .initial = 76'000'000,
+                          .min = 1,
+                          .max = 2'000'000'000,
+                          .help = "Floats in each vector"};
 constexpr IntParam kGroupSize{.name = "group_size",
                               .initial = 256,
                               .min = 1,
@@ -26,6 +30,14 @@ constexpr int kRun = 16384;
 constexpr int kMostGroupsInRow = 65535;
 
 Cost cost_of(int count) { return {.bytes = 3.0 * sizeof(float) * count, .operations = 1.0 * count}; }
+
+std::vector<ShownInput> shown_with_sum(const Array& a, const Array& b) {
+  Array guide = heat_guide(1, 2);
+  guide.hints.label = "sum";
+  return {{host_input(std::move(guide)), Use::kBuffer},
+          {host_input(heat_input(a, {.low = 0, .high = 1, .label = "a"})), Use::kBuffer},
+          {host_input(heat_input(b, {.low = 0.6, .high = 1.6, .label = "b"})), Use::kBuffer}};
+}
 
 class VectorAdd : public Workload {
  public:
@@ -41,12 +53,13 @@ class VectorAdd : public Workload {
     const std::string key = fmt::format("vecadd {} {}", count, seed);
     a_ = setup.operand(key + " a", layout_, [&] { return first_operand(count, seed); });
     b_ = setup.operand(key + " b", layout_, [&] { return second_operand(count, seed); });
+    shown_ = shown_with_sum(*a_->host, *b_->host);
   }
 
   [[nodiscard]] std::vector<Output> outputs() const override {
     return {{"sum", layout_, Use::kBuffer, !passes_.empty()}};
   }
-  [[nodiscard]] std::vector<ShownInput> shown_inputs() const override { return {{guide_, Use::kBuffer}}; }
+  [[nodiscard]] std::vector<ShownInput> shown_inputs() const override { return shown_; }
   [[nodiscard]] std::vector<std::shared_ptr<const Input>> operands() const override { return {a_, b_}; }
 
   [[nodiscard]] std::vector<Launch> step(std::int64_t /*frame*/,
@@ -95,7 +108,7 @@ class VectorAdd : public Workload {
                 .defines = {{"GROUP", group_}},
                 .uniforms = {{"groups_in_row", groups_in_row}},
                 .sources = {0, 1},
-                .target = 3,  // After the guide.
+                .target = 5,  // After the three shown inputs.
                 .dispatch = {{{groups_in_row, rows}}}}};
   }
 
@@ -106,7 +119,7 @@ class VectorAdd : public Workload {
   std::vector<ShaderPass> passes_;
   std::shared_ptr<const Input> a_;
   std::shared_ptr<const Input> b_;
-  std::shared_ptr<const Input> guide_ = host_input(heat_guide(1, 2));
+  std::vector<ShownInput> shown_;
 };
 
 std::unique_ptr<Workload> prepare(const Setup& setup) {

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "engine/capture.hpp"
 #include "engine/job_record.hpp"
+#include "graphics/heat/heat_view.hpp"
 #include "scenes/choice.hpp"
 #include "scenes/parts.hpp"
 
@@ -25,6 +26,8 @@ Baseline::Baseline(const std::string& path) : recording_(path) {
       if (!seen.insert(result.scene + title).second) continue;
       try {
         Job job = job_of(result);
+        // A picture that shows the inputs says so in its changes.
+        if (job.look.has(heat_view::kInputs.name)) job.look.set(heat_view::kInputs.name, "hidden");
         job.look.apply(changes);
         entries_.push_back({std::move(job), result.frame, check.file, title});
       } catch (const UsageError& unknown) {

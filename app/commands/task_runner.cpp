@@ -31,9 +31,13 @@ TaskRunner::Attempt TaskRunner::attempt(const Task& task, Seconds patience) {
   worker_->forget_output();
   worker_->send(task);
   Attempt attempt;
-  while (auto reply = worker_->receive(step == "running" ? patience : timeout_)) {
+  float fraction = 0;
+  // The caller hears of a silent worker too, so that it can cancel one that hangs.
+  while (auto reply =
+             worker_->receive(step == "running" ? patience : timeout_, [&] { on_reply_(fraction); })) {
     const auto* heartbeat = std::get_if<Heartbeat>(&*reply);
-    on_reply_(heartbeat != nullptr ? heartbeat->fraction : 0);
+    fraction = heartbeat != nullptr ? heartbeat->fraction : 0;
+    on_reply_(fraction);
     if (const auto* current = std::get_if<CurrentStep>(&*reply)) {
       step = current->doing;
     } else if (auto* reproducer = std::get_if<PendingReproducer>(&*reply)) {

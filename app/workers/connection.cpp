@@ -15,7 +15,8 @@ void Connection::send(const nlohmann::json& value) const {
   channel_.write(bytes);
 }
 
-std::optional<nlohmann::json> Connection::receive(Seconds patience) {
+std::optional<nlohmann::json> Connection::receive(Seconds patience,
+                                                  const std::function<void()>& while_silent) {
   // Ticks are counted instead of time, so that Ctrl+Z or a suspended laptop is not taken for a hang.
   constexpr Seconds kTick{0.05};
   for (Seconds waited{0}; waited < patience && !is_closed_;) {
@@ -30,7 +31,9 @@ std::optional<nlohmann::json> Connection::receive(Seconds patience) {
     const std::optional<std::string> more = channel_.read(kTick);
     is_closed_ = !more;
     if (more) unread_ += *more;
-    if (more && more->empty()) waited += kTick;
+    if (!more || !more->empty()) continue;
+    waited += kTick;
+    if (while_silent) while_silent();
   }
   return std::nullopt;
 }

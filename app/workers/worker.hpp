@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <functional>
 #include <mutex>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -33,7 +34,8 @@ class Connection {
   /// Any thread may call it.
   void send(const nlohmann::json& value) const;
   /// The next value, or nothing if the other end closes or sends none for `patience`. Throws Interrupted.
-  std::optional<nlohmann::json> receive(Seconds patience);
+  /// While none comes, it calls `while_silent` 20 times a second, which may throw to end the wait.
+  std::optional<nlohmann::json> receive(Seconds patience, const std::function<void()>& while_silent = {});
   [[nodiscard]] bool is_closed() const { return is_closed_; }
 
  private:
@@ -77,9 +79,9 @@ class Worker {
 
   /// The next reply, or nothing if the worker ended or was silent for `patience`. If the worker refuses,
   /// this throws an Error with its status and message. It also throws Interrupted.
-  std::optional<Reply> receive(Seconds patience) {
+  std::optional<Reply> receive(Seconds patience, const std::function<void()>& while_silent = {}) {
     patience_ = patience;
-    const std::optional<nlohmann::json> message = connection_.receive(patience);
+    const std::optional<nlohmann::json> message = connection_.receive(patience, while_silent);
     take_output();
     if (!message) return std::nullopt;
     if (message->contains("refusal"))

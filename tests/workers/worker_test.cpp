@@ -117,6 +117,15 @@ TEST_F(Workers, TheHeartbeatStopsWhenTheWorkDoes) {
   EXPECT_THAT(worker_.how_it_ended(), testing::StartsWith("hung for 0.4 s; "));
 }
 
+TEST_F(Workers, TheWaitForOneThatHangsCanBeCancelled) {
+  worker_.send({"work, then hang"});
+  const auto wait_for_ever = [&] {
+    while (worker_.receive(Seconds(INFINITY), [] { throw Interrupted("cancelled"); })) {
+    }
+  };
+  EXPECT_THROW(wait_for_ever(), Interrupted);
+}
+
 TEST_F(Workers, ARefusalIsThrownInTheParent) {
   worker_.send({"refuse", "no\ndriver"});
   try {

@@ -19,6 +19,18 @@ constexpr ExtentParam kBox{.name = "box", .initial = {2, 3, 4}, .dimensions = 3,
 
 Settings defaults() { return Settings({kOdd, kLevel, kWord, kBox}); }
 
+TEST(Labels, AreDeclaredOrElseMadeFromTheName) {
+  EXPECT_EQ(label_of(IntParam{.name = "frames_ahead"}), "Frames ahead");
+  EXPECT_EQ(label_of(IntParam{.name = "n", .label = "Length"}), "Length");
+  EXPECT_EQ(as_words("gl-tiled"), "OpenGL tiled");
+  EXPECT_EQ(as_words("_"), "");
+  EXPECT_EQ(label_of(kWord, "second"), "Second");
+  constexpr std::array<std::string_view, 2> kLabels{"1st", "2nd"};
+  const ChoiceParam labelled{.name = "word", .choices = kWords, .choice_labels = kLabels};
+  EXPECT_EQ(label_of(labelled, "second"), "2nd");
+  EXPECT_EQ(label_of(labelled, kAuto), "Auto");
+}
+
 TEST(Settings, TakesValuesAsPeopleTypeThem) {
   Settings settings = defaults();
   settings.set("odd", " 21\r\n");

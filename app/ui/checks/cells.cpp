@@ -162,18 +162,6 @@ float draw_shortened(std::string_view words, ImVec2 at, float room, ImU32 tint, 
   return text_size(line, with).x;
 }
 
-void text_with_numbers(std::string_view words, ImU32 tint, Font with) {
-  std::string lines(words);
-  const float room = share_of_line(1);
-  for (std::size_t start = 0, space = 0, end = 0; end < lines.size(); space = end) {
-    end = std::min(lines.find_first_of(" \n", space + 1), lines.size());
-    if (space > start && text_size(std::string_view(lines).substr(start, end - start), with).x > room)
-      lines[space] = '\n';
-    if (lines[space] == '\n') start = space + 1;
-  }
-  text(lines, tint, with);
-}
-
 std::string format_error_number(double number) {
   std::string plain = fmt::format("{:.3g}", number);
   const std::size_t exponent = plain.find('e');

@@ -40,9 +40,6 @@ bool marked_button(int id, const CellLook& look, std::string_view words, bool is
 /// One line of text, which ends in an ellipsis if it is wider than `room`. Returns its width.
 float draw_shortened(std::string_view words, ImVec2 at, float room, ImU32 tint, Font with);
 
-/// Like text(), but it wraps only at spaces where it can. Dear ImGui would also wrap at a decimal point.
-void text_with_numbers(std::string_view words, ImU32 tint = colour::kText, Font with = Font::kBody);
-
 /// Three significant digits: "0.25", "1e-5" or "3.4e38".
 std::string format_error_number(double number);
 /// "worst error 3.1 ULP, of 4 allowed". Empty for a check whose results must be exact.

@@ -123,7 +123,7 @@ void draw_checks_panel(CheckRun& checks, const std::string& device, WindowState&
   draw_checks_verdict(checks, Font::kLarge);
   text(describe_progress(checks));
   draw_shares(wall);
-  text_with_numbers(device, colour::kMuted, Font::kSmall);
+  text(device, colour::kMuted, Font::kSmall);
   if (!checks.trouble().empty()) text(checks.trouble().substr(0, 600), colour::kError, Font::kSmall);
   ImGui::Spacing();
   draw_run_controls(checks, window);
@@ -150,6 +150,12 @@ void draw_checks_banner(CheckRun& checks) {
   draw_shortened(progress, {ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y + 0.35F * em()}, FLT_MAX,
                  colour::kMuted, Font::kBody);
   draw_legend(checks.wall, true);
+  const float right = ImGui::GetCursorScreenPos().x + share_of_line(1);
+  if (ImGui::GetItemRectMax().x + em() + text_size(kPanelHint, Font::kSmall).x <= right) {
+    ImGui::SameLine(0, em());
+    ImGui::AlignTextToFramePadding();
+  }
+  text(kPanelHint, colour::kMuted, Font::kSmall);
   draw_shares(checks.wall);
   if (!checks.trouble().empty()) text(checks.trouble().substr(0, 300), colour::kError, Font::kSmall);
   ImGui::Spacing();

@@ -86,11 +86,10 @@ void draw_check(const Result& result, const std::string& title) {
     text(result.name());
   }
   if (const std::string facts = facts_about(result); !facts.empty())
-    text_with_numbers(facts, colour::kMuted, Font::kSmall);
+    text(facts, colour::kMuted, Font::kSmall);
   if (result.crash && describe(*result.crash) != title)
     text(describe(*result.crash), tint_of(Standing::kError), Font::kBold);
-  if (result.was_reached() && !result.reason.empty())
-    text_with_numbers(result.reason.substr(0, kLongestReason));
+  if (result.was_reached() && !result.reason.empty()) text(result.reason.substr(0, kLongestReason));
   if (!result.warning.empty()) text(result.warning, colour::kWarning);
   if (result.crash) draw_code_block("The driver's last output", result.crash->output);
   if (const auto& outcome = result.outcome) {

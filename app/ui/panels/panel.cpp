@@ -31,15 +31,33 @@ void draw_scene_buttons(Application& app) {
   ImGui::PopFont();
 }
 
-void draw_time(const char* name, double ms, float x, const char* help) {
+/// One column of the table of times: a head, and a figure under it.
+void draw_figure(std::string_view head, const std::string& figure, Font with, float x,
+                 std::string_view help) {
   // In a narrow window the figures wrap instead of overprinting.
   if (ImGui::GetWindowWidth() > 17 * em()) ImGui::SameLine(std::max(x, 0.01F));
   ImGui::BeginGroup();
-  text(name, colour::kMuted, Font::kSmall);
-  ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
-  unwrapped_text(format_time(ms), colour::kText, Font::kBold);
+  unwrapped_text(head, colour::kMuted, Font::kSmall);
+  // Small figures stand on the same line as large ones.
+  const float drop = std::floor(em() - text_size(figure, with).y);
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y + drop);
+  unwrapped_text(figure, colour::kText, with);
   ImGui::EndGroup();
   tooltip(help);
+}
+
+void draw_kernel_rate(const Cost& cost, double kernel_ms, float x) {
+  if (kernel_ms <= 0 || (cost.bytes <= 0 && cost.operations <= 0)) return;
+  const auto billions = [&](double count) { return format_ms(count / kernel_ms * 1e-6); };
+  const bool is_arithmetic = cost.operations > 4 * cost.bytes;
+  draw_figure(is_arithmetic ? "GFLOP/s" : "GB/s", billions(is_arithmetic ? cost.operations : cost.bytes),
+              Font::kBold, x,
+              fmt::format("The {} over their time{}",
+                          is_arithmetic ? "arithmetic that the kernels must do"
+                                        : "bytes that the kernels must read and write",
+                          cost.interactions > 0
+                              ? fmt::format(": {} billion interactions a second", billions(cost.interactions))
+                              : ""));
 }
 
 void draw_frame_times(const FrameStats& stats, const Cost& cost, bool paused) {
@@ -47,34 +65,25 @@ void draw_frame_times(const FrameStats& stats, const Cost& cost, bool paused) {
   const float left = ImGui::GetCursorPosX();
   const float width = ImGui::GetContentRegionAvail().x;
   ImGui::BeginGroup();
-  text(stats.describe_rate(paused), colour::kText, Font::kLarge);
+  unwrapped_text(stats.describe_rate(paused), colour::kText, Font::kLarge);
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
-  const auto billions = [&](double count) {
-    return format_ms(steady.kernel > 0 ? count / steady.kernel * 1e-6 : 0);
-  };
-  const bool is_arithmetic = cost.operations > 4 * cost.bytes;
-  const double work = is_arithmetic ? cost.operations : cost.bytes;
-  const std::string rate =
-      work > 0 ? fmt::format(", {} {}", billions(work), is_arithmetic ? "GFLOP/s" : "GB/s") : "";
-  text(fmt::format("{} ms{}", format_ms(steady.frame), rate), colour::kMuted, Font::kSmall);
-  if (ImGui::IsItemHovered() && work > 0) {
-    tooltip(fmt::format(
-        "Wall time of a frame, and the {} over their time{}",
-        is_arithmetic ? "arithmetic that the kernels must do" : "bytes that the kernels must read and write",
-        cost.interactions > 0 ? fmt::format(": {} billion interactions a second", billions(cost.interactions))
-                              : ""));
-  }
+  unwrapped_text(format_time(steady.frame) + " a frame", colour::kMuted, Font::kSmall);
   ImGui::EndGroup();
-  ImGui::SameLine(left + width / 2);
-  draw_graph(stats.history(), FrameStats::kHistory, {width / 2, 2.9F * em()}, colour::kAccent);
+  const float graph = std::max(width / 2, ImGui::GetItemRectSize().x + 0.4F * em());
+  ImGui::SameLine(left + graph);
+  draw_graph(stats.history(), FrameStats::kHistory, {std::max(width - graph, 1.0F), 2.9F * em()},
+             colour::kAccent);
   tooltip(fmt::format("The time of each of the last {} frames", FrameStats::kHistory));
 
   ImGui::Dummy({0, 0});
-  draw_time("kernel", steady.kernel, left, "Device time of the frame's launches, from OpenCL events");
-  draw_time("interop", steady.interop, left + width * 0.25F, "Wall time to acquire and release, or to copy");
-  draw_time("draw", steady.draw, left + width * 0.5F,
-            "Device time to draw the scene, from an OpenGL timer query");
-  draw_time("present", steady.present, left + width * 0.75F,
+  const auto draw_time = [&](const char* head, double ms, float share, const char* help) {
+    draw_figure(head, format_time(ms), share == 0 ? Font::kBold : Font::kSmall, left + share * width, help);
+  };
+  draw_time("Kernel", steady.kernel, 0, "Device time of the frame's launches, from OpenCL events");
+  draw_kernel_rate(cost, steady.kernel, left + 0.225F * width);
+  draw_time("Interop", steady.interop, 0.42F, "Wall time to acquire and release, or to copy");
+  draw_time("Draw", steady.draw, 0.62F, "Device time to draw the scene, from an OpenGL timer query");
+  draw_time("Present", steady.present, 0.82F,
             "Wall time to draw the panel and swap, with any wait for vsync");
 }
 
@@ -143,10 +152,8 @@ void draw_variant(Session& session) {
   const Job& job = session.job();
   constexpr const char* kHelp =
       "Which kernels compute the scene; auto is the fastest that this device can run";
-  const bool is_running = job.scene == session.shown_job().scene && !session.running_variant().empty();
-  const std::string shown =
-      job.variant == kAuto && is_running ? "auto: " + session.running_variant() : job.variant;
-  if (const auto picked = variant_row("variant", kHelp, *job.scene, "auto", shown))
+  const std::string running = job.scene == session.shown_job().scene ? session.running_variant() : "";
+  if (const auto picked = variant_row("Variant", kHelp, *job.scene, "auto", job.variant, running))
     session.set_variant(job.scene, *picked);
 }
 

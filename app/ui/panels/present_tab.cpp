@@ -15,7 +15,7 @@ void draw_rival(Session& session) {
   const std::string rival = session.rival_in(scene).empty() ? "none" : session.rival_in(scene);
   constexpr const char* kHelp =
       "Runs a second variant beside this one, and compares their kernel times. Key X";
-  if (const auto picked = variant_row("race against", kHelp, *scene, "none", rival))
+  if (const auto picked = variant_row("Race against", kHelp, *scene, "none", rival))
     session.set_rival(*picked == "none" ? "" : *picked);
 }
 

@@ -32,28 +32,46 @@ void draw_baseline(Session& session, const Baseline& baseline, const Baseline::P
   }
 }
 
+/// Names and values under a heading, two to a line if they are short.
+void draw_facts(const char* head, const std::vector<std::pair<std::string, std::string>>& facts) {
+  if (facts.empty()) return;
+  float names = 0;
+  float values = 0;
+  for (const auto& [name, value] : facts) {
+    names = std::max(names, text_size(name, Font::kSmall).x + 0.5F * em());
+    values = std::max(values, text_size(value, Font::kSmall).x + 0.3F * em());
+  }
+  const float half = share_of_line(1) / 2;
+  const int across = facts.size() > 2 && names + values <= half ? 2 : 1;
+  if (across == 1) names = std::max(names, label_column());
+  heading(head);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0.1F * em()});
+  for (int place = 0; const auto& [name, value] : facts) {
+    const float start = half * static_cast<float>(place++ % across);
+    if (start > 0) ImGui::SameLine(start);
+    named_value(name, start + names, value);
+  }
+  ImGui::PopStyleVar();
+  ImGui::Spacing();
+}
+
 /// The scene's fingerprint, its newest readings, and the plot of the one that has one.
 void draw_readings(const Readings& readings) {
-  if (!readings.fingerprint().empty()) heading("Fingerprint of the driver");
-  const float left = ImGui::GetCursorPosX();
-  const float half = share_of_line(1) / 2;
-  for (int place = 0; const auto& [name, value] : readings.fingerprint()) {
-    const float start = left + half * static_cast<float>(place++ % 2);
-    if (start > left) ImGui::SameLine(start);
-    named_value(name, start + 4.2F * em(), value);
-  }
+  draw_facts("Fingerprint of the driver", {readings.fingerprint().begin(), readings.fingerprint().end()});
   const std::vector<Reading>& newest = readings.newest();
+  std::vector<std::pair<std::string, std::string>> figures;
+  figures.reserve(newest.size());
+  for (const Reading& reading : newest) {
+    figures.emplace_back(as_words(reading.label.empty() ? reading.name : reading.label),
+                         fmt::format("{:.4g} {}", reading.value, reading.unit));
+  }
+  draw_facts("Readings", figures);
   if (newest.empty()) return;
-  text(list_names(newest,
-                  [](const Reading& reading) {
-                    return fmt::format("{} {:.4g} {}", reading.label, reading.value, reading.unit);
-                  }),
-       colour::kText, Font::kSmall);
   const std::vector<glm::dvec2>& history = readings.history();
   if (history.empty()) return;
   const auto [low, high] = std::ranges::minmax(history, {}, [](glm::dvec2 point) { return point.y; });
   const Reading& plotted = *std::ranges::find(newest, true, &Reading::is_plotted);
-  Chart({0, std::max(history.back().x, 100.0), false, "frame"},
+  Chart({0, std::max(history.back().x, 100.0), false, "Frame"},
         {std::min(low.y, 0.0), std::max(high.y, 0.0), false, std::string(plotted.unit)}, 8)
       .line(history, colour::kAccent);
 }
@@ -61,7 +79,7 @@ void draw_readings(const Readings& readings) {
 void draw_input(UserFiles& files, const LiveInput& live, const Messages& messages) {
   const Job job = files.preset().job;
   const bool takes_picture = job.scene->takes == InputKind::kPicture;
-  row_label("input",
+  row_label("Input",
             takes_picture
                 ? "Drop a picture or a video on the window, type its path and press Enter, or pick a camera"
                 : "Drop a NIfTI or NRRD file on the window, or type its path and press Enter");
@@ -75,7 +93,7 @@ void draw_input(UserFiles& files, const LiveInput& live, const Messages& message
     return inputs;
   };
   ImGui::PushID("input");
-  if (const auto input = text_with_offers(now, "built in; or drop a file", offers)) files.open(*input);
+  if (const auto input = text_with_offers(now, "Built in; or drop a file", offers)) files.open(*input);
   ImGui::PopID();
   if (const auto status = live.status()) {
     text(status->text, status->state > LiveStatus::State::kPaused ? colour::kError : colour::kMuted,
@@ -115,8 +133,13 @@ void draw_cpu_note(const Job& job) {
   Settings lighter = job.settings;
   lighter.apply(job.scene->lighter_on_cpu);
   if (job.scene->lighter_on_cpu.empty() || job.data || lighter != job.settings) return;
-  text(fmt::format("Started smaller for this CPU device: {}", job.scene->lighter_on_cpu), colour::kWarning,
-       Font::kSmall);
+  std::vector<std::string> changes;
+  for (const std::string& change : split(job.scene->lighter_on_cpu, ' ')) {
+    const Assignment assignment = parse_assignment(change);
+    const auto entry = std::ranges::find(lighter.entries(), assignment.name, &Settings::Entry::name);
+    changes.push_back(fmt::format("{} {}", lower_case(label_of(entry->parameter)), assignment.value));
+  }
+  text("Started smaller for this CPU device: " + join(changes), colour::kWarning, Font::kSmall);
 }
 
 /// A button for each route that works, with what it cost a frame when it last ran.
@@ -128,7 +151,7 @@ void draw_routes(Runner& runner) {
   for (const Route* route : routes) {
     const auto cost = runner.route_ms.find(route);
     const std::string label =
-        fmt::format("{0}{1}###{0}", route->name,
+        fmt::format("{0}{1}###{0}", as_words(route->name),
                     cost == runner.route_ms.end()
                         ? ""
                         : fmt::format(" {:.{}f} ms", cost->second, cost->second < 0.01 ? 3 : 2));

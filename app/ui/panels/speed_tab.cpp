@@ -6,7 +6,9 @@
 #include "report/matrix.hpp"
 #include "report/roofline.hpp"
 #include "ui/panels/tabs.hpp"
+#include "ui/panels/variant_table.hpp"
 #include "ui/widgets/chart.hpp"
+#include "ui/widgets/parameter_widget.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace clscope {
@@ -53,7 +55,7 @@ void draw_roofline(const Roofline& roof, const Runner& runner, const Measurement
                                   : glm::dvec2(roof.ridge(), roof.gop_per_s);
 
   const double first = std::min(roof.ridge() / 30, live.x / 1.5);
-  const Chart chart({first, std::max(roof.ridge() * 10, live.x * 1.5), true, "operations for each byte"},
+  const Chart chart({first, std::max(roof.ridge() * 10, live.x * 1.5), true, "Operations for each byte"},
                     {std::min(roof.ceiling_at(first) / 10, live.y / 1.5),
                      2 * std::max(roof.gop_per_s, live.y), true, "GFLOP/s"},
                     12);
@@ -69,15 +71,17 @@ void draw_roofline(const Roofline& roof, const Runner& runner, const Measurement
     for (const Result& result : variants->results) {
       const double rate = result.rate("gop_per_s");
       if (rate > 0 && chart.dot({rate / result.rate("gb_per_s"), rate}, colour::kMuted, 0.16F))
-        show_tip(fmt::format("{} {}: {} GFLOP/s", result.variant, result.label, format_ms(rate)));
+        show_tip(fmt::format("{} {}: {} GFLOP/s", variant_label(*current->job().scene, result.variant),
+                             result.label, format_ms(rate)));
     }
   }
   chart.dot(live, colour::kWarning, 0.3F);
-  chart.label(live, current->job().variant, colour::kWarning, {1, 1});
-  text(
-      fmt::format("{} GFLOP/s, {:.0f}% of the {} ceiling", format_ms(live.y),
-                  100 * live.y / roof.ceiling_at(live.x), live.x < roof.ridge() ? "bandwidth" : "arithmetic"),
-      colour::kText, Font::kSmall);
+  chart.label(live, variant_label(*current->job().scene, current->job().variant), colour::kWarning, {1, 1});
+  text(fmt::format("{} in {}: {} GFLOP/s, {:.0f}% of the {} ceiling",
+                   variant_label(*current->job().scene, current->job().variant), format_time(ms),
+                   format_ms(live.y), 100 * live.y / roof.ceiling_at(live.x),
+                   live.x < roof.ridge() ? "bandwidth" : "arithmetic"),
+       colour::kText, Font::kSmall);
   tooltip("Data that fits in a cache, and matrix or integer units, can lift a kernel above the roof");
 }
 
@@ -90,96 +94,14 @@ void draw_bandwidths(const Report& report, const DeviceInfo& device) {
   draw_first_refusal(report);
   if (points.empty()) return;
   const double fastest = std::ranges::max(points, {}, [](glm::dvec2 point) { return point.y; }).y;
-  const Chart chart({points.front().x, points.back().x, true, "bytes read and written"},
+  const Chart chart({points.front().x, points.back().x, true, "Bytes read and written"},
                     {0, 1.05 * fastest, false, "GB/s"}, 10);
-  chart.mark(static_cast<double>(memory_facts(device).cache_bytes), "cache");
+  chart.mark(static_cast<double>(memory_facts(device).cache_bytes), "Cache");
   chart.line(points, colour::kAccent, true);
   for (const glm::dvec2& point : points) {
     if (chart.dot(point, colour::kAccent, 0.16F))
       show_tip(fmt::format("{}B: {} GB/s", short_number(point.x), format_ms(point.y)));
   }
-}
-
-/// In the order of Matrix::Tone.
-constexpr std::array kToneColours{colour::kAccent, colour::kWarning, IM_COL32(240, 154, 120, 255),
-                                  colour::kError, colour::kMuted};
-
-/// With several columns, a cell has no room for the time as well, which is the first figure.
-std::span<const std::string> shown_among(const std::vector<std::string>& figures, const Matrix& matrix) {
-  return std::span(figures).subspan(figures.size() > 1 && matrix.columns.size() > 1 ? 1 : 0);
-}
-
-/// A bar as long as the variant is fast, under its figures. Returns whether it was clicked.
-bool draw_cell(const Matrix::Cell& cell, const Matrix& matrix, float width) {
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const float height = ImGui::GetTextLineHeight() + 0.2F * em();
-  const bool pressed = ImGui::InvisibleButton("cell", {width, height});
-  const ImU32 tone = kToneColours.at(static_cast<std::size_t>(cell.tone));
-  const auto bar = [&](double share, ImU32 tint) { draw_bar(corner, {width, height}, share, tint); };
-  bar(1, colour::kField);
-  if (cell.speed > 0) bar(cell.speed, with_alpha(tone, 60));
-  if (ImGui::IsItemHovered()) bar(1, colour::kHover);
-
-  const auto words = cell.figures.empty() ? std::span(&cell.word, 1) : shown_among(cell.figures, matrix);
-  for (float count = 0; const std::string& word : words) {
-    const float right =
-        corner.x + (width - 0.3F * em()) * (++count + 0.3F) / (static_cast<float>(words.size()) + 0.3F);
-    draw_text(word, {right, corner.y + 0.1F * em()}, {1, 0}, tone);
-  }
-  if (!cell.word.empty() || cell.ms > 0)
-    tooltip(cell.ms > 0 ? cell.figures.front() + " ms. Click to run it" : cell.reason);
-  return pressed && cell.ms > 0;
-}
-
-/// The table of variants. A click on a cell runs that variant.
-void draw_matrix(const Matrix& matrix, Session& session) {
-  std::vector<std::string> across = matrix.columns;
-  std::vector<std::string> down(matrix.lines.size());
-  std::ranges::transform(matrix.lines, down.begin(), &Matrix::Line::variant);
-  // The panel has more room down than across.
-  const bool is_transposed = across.size() > down.size();
-  if (is_transposed) std::swap(across, down);
-
-  push_font(Font::kSmall);
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0.12F * em()});
-  float margin = 0;
-  for (const std::string& name : down)
-    margin = std::max(margin, ImGui::CalcTextSize(name.c_str()).x + 0.5F * em());
-  const float left = ImGui::GetCursorPosX() + margin;
-  const float step = (share_of_line(1) - margin + 0.2F * em()) / static_cast<float>(across.size());
-  const auto to_column = [&](std::size_t column) {
-    ImGui::SameLine(left + step * static_cast<float>(column));
-  };
-  if (across.size() > 1) ImGui::NewLine();
-  for (std::size_t column = 0; column < across.size() && across.size() > 1; ++column) {
-    to_column(column);
-    text(across[column], colour::kMuted, Font::kSmall);
-  }
-  for (std::size_t row = 0; row < down.size(); ++row) {
-    text(down[row], colour::kText, Font::kSmall);
-    for (std::size_t column = 0; column < across.size(); ++column) {
-      const Matrix::Line& line = matrix.lines[is_transposed ? column : row];
-      const std::size_t setting = is_transposed ? row : column;
-      to_column(column);
-      ImGui::PushID((down[row] + across[column]).c_str());
-      if (draw_cell(line.cells[setting], matrix, step - 0.2F * em())) {
-        if (!matrix.columns[setting].empty()) {
-          const Assignment assignment = parse_assignment(matrix.columns[setting]);
-          session.set(assignment.name, assignment.value);
-        }
-        session.set_variant(session.job().scene, line.variant);
-      }
-      ImGui::PopID();
-    }
-  }
-  ImGui::PopStyleVar();
-  ImGui::PopFont();
-  ImGui::Spacing();
-  if (!matrix.units.empty()) {
-    text(fmt::format("{}: {}", matrix.title, list_names(shown_among(matrix.units, matrix), std::identity())),
-         colour::kMuted, Font::kSmall);
-  }
-  for (const std::string& note : matrix.notes) text(note, colour::kWarning, Font::kSmall);
 }
 
 }  // namespace
@@ -206,7 +128,7 @@ void draw_speed_tab(Session& session, Measurements& measurements, const Runner& 
   if (const Report* report = measured_section(measurements, job, Kind::kVariants, "Every variant",
                                               "Checks and times each variant with these settings. Key M");
       report != nullptr && !report->results.empty())
-    draw_matrix(variant_matrix(report->results), session);
+    draw_variant_table(variant_matrix(report->results), session);
 }
 
 }  // namespace clscope

@@ -21,13 +21,16 @@ void draw_wipe_handle(const Settings& look, bool is_baseline) {
                            {near, centre.y + 0.35F * side}, colour::kPanel);
   }
   const float top = point_at(0, 0).y + em();
-  caption(is_baseline ? "Recording" : "Before", {centre.x - 0.6F * em(), top}, {1, 0});
-  const bool shows_difference =
-      look.has(picture_view::kAfter.name) && look.is(picture_view::kAfter, "removed");
-  caption(shows_difference ? "Difference"
-          : is_baseline    ? "Live"
-                           : "After",
-          {centre.x + 0.6F * em(), top}, {0, 0});
+  const auto name_side = [&](const char* name, float side) {
+    // A side that is too narrow for its name goes without.
+    const float edge = point_at(side > 0 ? 1 : 0, 0).x;
+    if (side * (edge - centre.x) > text_size(name, Font::kBody).x + 2 * em())
+      caption_if_room(name, {centre.x + side * 0.6F * em(), top}, {side > 0 ? 0.0F : 1.0F, 0});
+  };
+  name_side(is_baseline ? "Recording" : "Before", -1);
+  if (look.has(picture_view::kAfter.name) && look.is(picture_view::kAfter, "removed"))
+    return name_side(is_baseline ? "Difference × 4" : "Removed × 4", 1);
+  name_side(is_baseline ? "Live" : "After", 1);
 }
 
 void draw_verdict(const Verifier& verifier) {
@@ -65,22 +68,11 @@ void draw_view_captions(const PaneContent& content, Extent canvas) {
     caption(part, {point_at(0.5, 0).x, point_at(0.5, 0).y + 5.6F * em()}, {0.5F, 0}, colour::kWarning);
   if (content.type().captions == nullptr) return;
   std::erase_if(outputs, [](const Output& output) { return output.use == Use::kHidden; });
-  // A caption that would print over an earlier one is left out.
-  std::vector<std::pair<ImVec2, float>> taken;
   for (const Caption& one :
        content.type().captions(outputs.back().name, content.data, content.look, canvas)) {
-    const Font with = one.is_small ? Font::kSmall : Font::kBody;
-    const ImVec2 at = point_at(one.position.x / canvas.x, 1 - one.position.y / canvas.y);
-    const ImVec2 anchor{static_cast<float>(one.anchor.x), static_cast<float>(one.anchor.y)};
-    const float width = text_size(one.text, with).x;
-    const ImVec2 middle{at.x + (0.5F - anchor.x) * (width + 1.4F * em()), at.y - anchor.y * em()};
-    if (std::ranges::none_of(taken, [&](const auto& other) {
-          return other.first.y == middle.y &&
-                 2 * std::abs(other.first.x - middle.x) < other.second + width + 1.4F * em();
-        })) {
-      caption(one.text, at, anchor, colour::kText, with);
-      taken.emplace_back(middle, width);
-    }
+    caption_if_room(one.text, point_at(one.position.x / canvas.x, 1 - one.position.y / canvas.y),
+                    {static_cast<float>(one.anchor.x), static_cast<float>(one.anchor.y)},
+                    one.is_small ? colour::kMuted : colour::kText, one.is_small ? Font::kSmall : Font::kBold);
   }
 }
 
@@ -95,6 +87,7 @@ void draw_activity(const Player& player, bool has_hung) {
             at, {0.5F, 1});
     const float width = std::min(16 * em(), 0.8F * ImGui::GetWindowWidth());
     const ImVec2 left{at.x - width / 2, at.y + 0.4F * em()};
+    claim_room(left, {width, 0.4F * em()});
     draw_bar(left, {width, 0.4F * em()}, 1, colour::kField);
     draw_bar(left, {width, 0.4F * em()}, fraction, colour::kAccent);
   } else if (player.loader.is_changing() && player.loader.changing_for() > Seconds(0.3)) {
@@ -116,15 +109,48 @@ void Pane::interact(const char* name, const std::optional<PaneContent>& content,
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
   begin_fixed_window(name, corner, size, 0);
   ImGui::InvisibleButton("canvas", size);
-  if (content) {
-    handle_mouse(*content);
-    draw_view_captions(*content, place_.size);
-    if (content->has_wipe()) draw_wipe_handle(content->look, content->pipeline == nullptr);
-    if (content->verifier.is_showing()) draw_verdict(content->verifier);
-  }
+  const bool is_hovered = ImGui::IsItemHovered() && !ImGui::IsItemActive();
+  if (content) handle_mouse(*content);
+  const bool points_at_values = content && pick_out_values(*content, is_hovered, player.playback.paused());
+  // Where captions would overlap, the earlier one stays.
   draw_activity(player, has_hung);
+  if (content) {
+    if (content->verifier.is_showing()) draw_verdict(content->verifier);
+    if (content->has_wipe()) draw_wipe_handle(content->look, content->pipeline == nullptr);
+    draw_view_captions(*content, place_.size);
+    points_at_values ? readout_.draw_beside(io.MousePos) : readout_.draw_in_corner();
+  }
   ImGui::End();
   ImGui::PopStyleVar();
+}
+
+glm::dvec2 Pane::cursor() const {
+  const ImGuiIO& io = ImGui::GetIO();
+  const double scale = io.DisplayFramebufferScale.x;
+  return {io.MousePos.x * scale - place_.origin.x,
+          place_.size.y - (io.MousePos.y - ImGui::GetWindowPos().y) * scale};
+}
+
+bool Pane::pick_out_values(const PaneContent& content, bool is_hovered, bool is_paused) {
+  const ViewType& type = content.type();
+  if (!is_paused) played_seconds_ += ImGui::GetIO().DeltaTime;
+  Probe probe;
+  // A pixel shows what lies under its centre.
+  if (is_hovered && type.probe != nullptr)
+    probe = type.probe(cursor() + glm::dvec2(0.5, -0.5), content.data, content.look, place_.size);
+  const bool is_idle = probe.elements.empty();
+  if (!is_idle && content.pipeline == nullptr) {
+    probe.elements.front().name = "Recording";
+    probe.elements.back().name = "Live";
+  } else if (!is_idle && content.look.has(kWipe.name) && !content.has_wipe()) {
+    // There is no "before" to tell it from.
+    probe.elements = {{"Value", probe.elements.back().array, probe.elements.back().index}};
+  }
+  if (is_idle && type.idle_probe != nullptr)
+    probe = type.idle_probe(played_seconds_, content.data, content.look, place_.size);
+  readout_.update(probe, content.data, content.pipeline != nullptr ? &content.pipeline->workload() : nullptr);
+  draw_outlines(probe, place_.size);
+  return !is_idle;
 }
 
 void Pane::handle_mouse(const PaneContent& content) {
@@ -140,8 +166,7 @@ void Pane::handle_mouse(const PaneContent& content) {
   const bool drags = (is_held && !ImGui::IsItemActivated()) || ImGui::IsItemDeactivated();
   const double scale = io.DisplayFramebufferScale.x;
   const Gesture gesture{.canvas = place_.size,
-                        .position = {io.MousePos.x * scale - place_.origin.x,
-                                     place_.size.y - (io.MousePos.y - ImGui::GetWindowPos().y) * scale},
+                        .position = cursor(),
                         .drag = drags ? glm::dvec2(io.MouseDelta.x, -io.MouseDelta.y) * scale : glm::dvec2(0),
                         .wheel = ImGui::IsItemHovered() ? io.MouseWheel : 0};
   if (gesture.drag == glm::dvec2(0) && gesture.wheel == 0) return;

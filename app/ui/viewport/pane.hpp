@@ -9,6 +9,7 @@
 #include "graphics/gl_timer.hpp"
 #include "ui/playback/player.hpp"
 #include "ui/playback/verifier.hpp"
+#include "ui/viewport/readout.hpp"
 
 namespace clscope {
 
@@ -49,13 +50,20 @@ class Pane {
   [[nodiscard]] bool is_refining() const { return is_refining_; }
 
  private:
+  /// On the canvas.
+  [[nodiscard]] glm::dvec2 cursor() const;
   void handle_mouse(const PaneContent& content);
+  /// Outlines and reads the values under the cursor, and returns whether there are any. If not, it takes
+  /// those that the view picks out by itself.
+  bool pick_out_values(const PaneContent& content, bool is_hovered, bool is_paused);
 
   Box place_{{}, {256, 256}};  ///< In the window's pixels, from its bottom left.
   std::unique_ptr<Framebuffer> picture_;
   int samples_ = 0;
   Settings drawn_look_;
   GlTimer timer_;
+  Readout readout_;
+  double played_seconds_ = 0;
   bool holds_wipe_ = false;
   bool is_refining_ = false;
 };

@@ -29,6 +29,17 @@ std::optional<glm::dvec2> moved_mouse(const PaneContent& content, ImVec2 corner,
   return (share * to_vector(canvas) - placement.corner) / placement.size + glm::dvec2(0, 1);
 }
 
+/// A window over the panes that only holds captions. It can be begun several times in a frame.
+void begin_captions(ImVec2 corner, ImVec2 size) {
+  ImGui::SetNextWindowPos(corner);
+  ImGui::SetNextWindowSize(size);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  ImGui::Begin("captions", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoInputs |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleVar();
+}
+
 }  // namespace
 
 std::optional<PaneContent> Viewport::content(Side side) const {
@@ -50,10 +61,19 @@ void Viewport::interact(float left, bool has_panel) {
   ImVec2 size{display.x - left, display.y};
   const bool has_hung = runner_.has_hung();
   if (tour_.is_on()) size.y -= draw_tour_banner(tour_, {left, display.y}, size.x);
+  corner.y = operations_.draw(corner, size.x);
+  if (runner_.is_racing())
+    corner.y = draw_race_banner(runner_, session_.rival_in(session_.shown_job().scene), corner, size.x);
+  size.y -= corner.y;
+
+  // Where captions would overlap, the earlier one stays.
+  begin_captions(corner, size);
+  if (!has_panel) draw_summary();
+  draw_messages(has_panel);
+  ImGui::End();
+
   float width = size.x;
   if (runner_.is_racing()) {
-    corner.y = draw_race_banner(runner_, session_.rival_in(session_.shown_job().scene), corner, size.x);
-    size.y -= corner.y;
     width = std::floor((size.x - em() / 8) / 2);
     rival_.interact("rival", content(Side::kRival), runner_.race.player(), has_hung, corner, {width, size.y});
   }
@@ -64,38 +84,35 @@ void Viewport::interact(float left, bool has_panel) {
       runner_.move_mouse(mouse->x, mouse->y);
   }
 
-  ImGui::SetNextWindowPos(corner);
-  ImGui::SetNextWindowSize(size);
-  ImGui::Begin("captions", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoInputs |
-                   ImGuiWindowFlags_NoFocusOnAppearing);
-  if (const FrameStats& stats = runner_.stats; !has_panel && !stats.history().empty()) {
+  if (const auto shown = content(Side::kMain); shown && has_panel && !tour_.is_on()) {
+    begin_captions(corner, size);
+    caption_if_room(std::string(shown->type().mouse_help),
+                    {point_at(0.5, 1).x, point_at(0.5, 1).y - 0.6F * em()}, {0.5F, 1}, colour::kMuted,
+                    Font::kSmall);
+    ImGui::End();
+  }
+}
+
+void Viewport::draw_summary() const {
+  const float bottom = point_at(0, 1).y - 0.6F * em();
+  if (const FrameStats& stats = runner_.stats; !stats.history().empty()) {
     caption(fmt::format("{}  ·  kernel {}", stats.describe_rate(runner_.player.playback.paused()),
                         format_time(stats.steady().kernel)),
-            {corner.x + 0.7F * em(), corner.y + size.y - 0.6F * em()}, {0, 1}, colour::kText, Font::kBold);
+            {point_at(0, 1).x + 0.7F * em(), bottom}, {0, 1}, colour::kText, Font::kBold);
   }
-  draw_messages(has_panel);
-  ImGui::End();
+  caption(kPanelHint, {point_at(1, 1).x - 0.7F * em(), bottom}, {1, 1}, colour::kMuted, Font::kSmall);
 }
 
 void Viewport::draw_messages(bool has_panel) {
   if (std::exchange(notice_, messages_.notice) != messages_.notice) since_notice_ = {};
-  if (has_panel) since_panel_ = {};
   const ImVec2 foot = point_at(0.5, 1);
-  const ImVec2 at{foot.x, foot.y - (has_panel ? 0.6F : 2.8F) * em()};
-  const auto say = [&](const std::string& words, ImU32 tint, Font with = Font::kBody) {
-    caption(words, at, {0.5F, 1}, tint, with);
-  };
+  const ImVec2 at{foot.x, foot.y - 0.6F * em()};
+  const auto say = [&](const std::string& words, ImU32 tint) { caption(words, at, {0.5F, 1}, tint); };
 
   if (const auto& build_error = edits_.build_error())
     return say(build_error->describe().substr(0, 300) + "\nThe last good version is running", colour::kError);
   if (!has_panel && !messages_.error.empty()) return say(messages_.error.substr(0, 300), colour::kError);
-  if (!has_panel && !notice_.empty() && since_notice_.elapsed() < kNoticeLife)
-    return say(notice_, colour::kAccent);
-  if (!has_panel && since_panel_.elapsed() < kNoticeLife)
-    say("H shows the panel, and ? the keys", colour::kMuted, Font::kSmall);
-  if (const auto shown = content(Side::kMain); shown && has_panel && !tour_.is_on())
-    say(std::string(shown->type().mouse_help), colour::kMuted, Font::kSmall);
+  if (!has_panel && !notice_.empty() && since_notice_.elapsed() < kNoticeLife) say(notice_, colour::kAccent);
 }
 
 bool Viewport::paint() {

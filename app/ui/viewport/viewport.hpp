@@ -3,6 +3,7 @@
 #include "ui/editor/edits.hpp"
 #include "ui/playback/runner.hpp"
 #include "ui/state/tour.hpp"
+#include "ui/viewport/operation_board.hpp"
 #include "ui/viewport/pane.hpp"
 
 namespace clscope {
@@ -31,6 +32,8 @@ class Viewport {
   enum class Side { kMain, kRival };
   /// Nothing before the first frame, and for the rival nothing outside a race.
   [[nodiscard]] std::optional<PaneContent> content(Side side) const;
+  /// What stands in for a hidden panel.
+  void draw_summary() const;
   void draw_messages(bool has_panel);
 
   Session& session_;
@@ -38,11 +41,11 @@ class Viewport {
   const Tour& tour_;
   Messages& messages_;
   const Edits& edits_;
+  OperationBoard operations_{session_, runner_};
   Pane main_;
   Pane rival_;
   std::string notice_;
   Stopwatch since_notice_;
-  Stopwatch since_panel_;
 };
 
 }  // namespace clscope

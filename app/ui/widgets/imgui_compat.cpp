@@ -7,6 +7,7 @@
 #endif
 
 #include <cmath>
+#include <vector>
 
 // Dear ImGui makes all its cursors at start-up, and GLFW 3.3 crashes on that under a Wayland compositor that
 // has no pointer. The linker sends the call here, and the window keeps the plain arrow there.
@@ -22,9 +23,6 @@ namespace clscope::imgui_compat {
 namespace {
 
 void add_fonts(std::span<const Face> faces, float scale) {
-  ImFontConfig config;
-  config.FontDataOwnedByAtlas = false;
-  config.OversampleH = 2;
   for (const Face& face : faces) {
     if (face.file.empty()) {
       ImFontConfig built_in;
@@ -33,9 +31,17 @@ void add_fonts(std::span<const Face> faces, float scale) {
       ImGui::GetIO().Fonts->AddFontDefault(&built_in);
       continue;
     }
-    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(face.file.data()),
-                                               static_cast<int>(face.file.size()),
-                                               std::round(face.size * scale), &config, face.ranges);
+    const float size = std::round(face.size * scale);
+    ImFontConfig config;
+    config.FontDataOwnedByAtlas = false;
+    // Only small glyphs gain from it, and large ones would fill the texture.
+    config.OversampleH = size < 40 ? 2 : 1;
+    for (const std::string_view file : {face.file, face.spare}) {
+      if (file.empty()) continue;
+      ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(file.data()),
+                                                 static_cast<int>(file.size()), size, &config, face.ranges);
+      config.MergeMode = true;
+    }
   }
 }
 
@@ -61,17 +67,36 @@ void set_fonts(std::span<const Face> faces, float scale, float units_per_pixel) 
   ImGui::GetStyle().FontSizeBase = ImGui::GetIO().Fonts->Fonts[0]->LegacySize;
   ImGui::GetStyle().FontScaleMain = scale * units_per_pixel;
 }
+bool has_drawn_missing_glyph() { return false; }
 void push_font(ImFont* font) { ImGui::PushFont(font, font->LegacySize); }
 float height_of(const ImFont* font) { return font->LegacySize * ImGui::GetStyle().FontScaleMain; }
 #else
 void set_fonts(std::span<const Face> faces, float scale, float units_per_pixel) {
   ImGui::GetIO().Fonts->Clear();
+  ImGui::GetIO().Fonts->Flags |= ImFontAtlasFlags_NoPowerOfTwoHeight;
   add_fonts(faces, scale);
   ImGui::GetIO().FontGlobalScale = units_per_pixel;
   // The first call makes the back end's objects. Making them all again would leave its buffers empty.
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplOpenGL3_DestroyFontsTexture();
   ImGui_ImplOpenGL3_CreateFontsTexture();
+}
+bool has_drawn_missing_glyph() {
+  const ImDrawData* data = ImGui::GetDrawData();
+  if (data == nullptr) return false;
+  // Dear ImGui does not say so, but it draws a font's fallback glyph, whose corner in the texture tells.
+  std::vector<ImVec2> corners;
+  for (const ImFont* font : ImGui::GetIO().Fonts->Fonts) {
+    if (font->FallbackChar != '?') corners.emplace_back(font->FallbackGlyph->U0, font->FallbackGlyph->V0);
+  }
+  for (int list = 0; list < data->CmdListsCount; ++list) {
+    for (const ImDrawVert& vertex : data->CmdLists[list]->VtxBuffer) {
+      for (const ImVec2& corner : corners) {
+        if (vertex.uv.x == corner.x && vertex.uv.y == corner.y) return true;
+      }
+    }
+  }
+  return false;
 }
 void push_font(ImFont* font) { ImGui::PushFont(font); }
 float height_of(const ImFont* font) { return font->FontSize * ImGui::GetIO().FontGlobalScale; }

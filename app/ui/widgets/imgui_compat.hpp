@@ -29,10 +29,13 @@ struct Face {
   std::string_view file;  ///< Its bytes, which must outlive the context.
   float size;
   const ImWchar* ranges;
+  std::string_view spare;  ///< Another file, for the glyphs that the first lacks.
 };
 
 /// Between frames. The faces are the same each time; their glyphs are made `scale` times as large, in pixels.
 void set_fonts(std::span<const Face> faces, float scale, float units_per_pixel);
+/// Between frames: whether the last one drew a character that is outside the faces' ranges, or in no file.
+bool has_drawn_missing_glyph();
 void push_font(ImFont* font);
 /// In Dear ImGui's units.
 float height_of(const ImFont* font);

@@ -74,23 +74,29 @@ Edit widget(const Param& parameter, const std::string& value, const Value& in_us
   ImGui::SetNextItemWidth(-button - ImGui::GetStyle().ItemSpacing.x);
   Edit edit = slider(parameter, number);
   ImGui::SameLine();
-  if (!toggle("auto", value == kAuto, button)) return edit;
+  if (!toggle("Auto", value == kAuto, button)) return edit;
   return value == kAuto ? format_value(parameter, number) : std::string(kAuto);
 }
 
 /// With what it stands for, once that is known.
 std::string auto_label(const Parameter& parameter, const Value& in_use) {
   const std::string value = format_value(parameter, in_use);
-  return value == kAuto ? value : "auto: " + value;
+  if (value == kAuto) return "Auto";
+  const auto* choice = std::get_if<ChoiceParam>(&parameter);
+  return "Auto: " + (choice != nullptr ? label_of(*choice, value) : value);
 }
 
 Edit widget(const ChoiceParam& parameter, const std::string& value, const Value& in_use) {
   std::vector<std::string_view> choices(parameter.choices.begin(), parameter.choices.end());
   if (parameter.automatic) choices.insert(choices.begin(), kAuto);
-  const std::string resolved = auto_label(parameter, in_use);
-  std::vector<std::string_view> labels = choices;
-  if (parameter.automatic && value == kAuto) labels.front() = resolved;
-  const auto pressed = toggle_rows(labels, std::ranges::find(choices, value) - choices.begin());
+  std::vector<std::string> words(choices.size());
+  std::ranges::transform(choices, words.begin(),
+                         [&](std::string_view choice) { return label_of(parameter, choice); });
+  if (parameter.automatic && value == kAuto) words.front() = auto_label(parameter, in_use);
+  const auto pressed = toggle_rows(
+      std::vector<std::string_view>(words.begin(), words.end()),
+      std::ranges::find(choices, value) - choices.begin(),
+      [&](std::size_t place) { return fmt::format("--set {}={}", parameter.name, choices[place]); });
   return pressed ? Edit(choices[*pressed]) : Edit();
 }
 
@@ -98,7 +104,7 @@ Edit widget(const ExtentParam& parameter, const std::string& value, const Value&
   const auto offers = [&] {
     std::vector<Offer> sizes;
     for (const auto& texts : {parameter.words, parameter.presets}) {
-      for (const std::string_view size : texts) sizes.push_back({std::string(size), std::string(size)});
+      for (const std::string_view size : texts) sizes.push_back({as_words(size), std::string(size)});
     }
     return sizes;
   };
@@ -126,34 +132,54 @@ Edit text_with_offers(const std::string& value, const std::string& hint,
   return edit;
 }
 
+std::string variant_label(const Scene& scene, std::string_view name) {
+  const Variant* variant = scene.find_variant(name);
+  return variant != nullptr && !variant->label.empty() ? std::string(variant->label) : as_words(name);
+}
+
 Edit variant_row(const char* label, const char* help, const Scene& scene, const char* first,
-                 const std::string& shown) {
+                 const std::string& chosen, std::string_view running) {
   row_label(label, help);
+  std::string shown = variant_label(scene, chosen);
+  if (chosen == first && !running.empty()) shown += ": " + variant_label(scene, running);
   if (!begin_combo(fmt::format("##{}", label).c_str(), shown)) return {};
   Edit edit;
-  if (ImGui::Selectable(first, shown.starts_with(first))) edit = first;
+  if (ImGui::Selectable(as_words(first).c_str(), chosen == first)) edit = first;
   for (const Variant& variant : scene.variants) {
-    if (ImGui::Selectable(std::string(variant.name).c_str(), shown == variant.name)) edit = variant.name;
-    tooltip(variant.help);
+    if (ImGui::Selectable(variant_label(scene, variant.name).c_str(), chosen == variant.name))
+      edit = variant.name;
+    tooltip(fmt::format("{}.\n--variant {}", variant.help, variant.name));
   }
   end_combo();
   return edit;
 }
 
+float label_column() { return std::floor(6.45F * em()); }
+
 void row_label(std::string_view label, std::string_view help) {
+  const float column = label_column();
   ImGui::AlignTextToFramePadding();
   text(label, colour::kMuted);
   tooltip(help);
-  ImGui::SameLine(6.45F * em());
+  // A long label has its widget on the next line.
+  if (ImGui::GetItemRectSize().x + 0.2F * em() < column) {
+    ImGui::SameLine(column);
+  } else {
+    ImGui::SetCursorPosX(column);
+  }
 }
 
 Edit parameter_widget(const Settings::Entry& entry, const Value& in_use) {
   const std::string name(entry.name());
   ImGui::PushID(name.c_str());
-  row_label(name, "");
+  row_label(label_of(entry.parameter), "");
   if (ImGui::IsItemHovered()) {
-    tooltip(fmt::format("{}.\nIt takes {}. Ctrl+click a slider to type.", help_of(entry.parameter),
-                        range_of(entry.parameter)));
+    const std::string_view help = help_of(entry.parameter);
+    const bool is_slider = std::holds_alternative<IntParam>(entry.parameter) ||
+                           std::holds_alternative<RealParam>(entry.parameter);
+    tooltip(fmt::format("{}{}--set {} takes {}.{}", help, help.empty() ? "" : ".\n", name,
+                        range_of(entry.parameter),
+                        is_slider ? " Ctrl+click the slider to type a value." : ""));
   }
   Edit edit =
       std::visit([&](const auto& typed) { return widget(typed, entry.text(), in_use); }, entry.parameter);

@@ -9,12 +9,19 @@
 
 namespace clscope {
 
+/// Where the widgets of the panel's rows start.
+float label_column();
 /// Starts a row of the panel with its label, and leaves the cursor where the widget goes.
 void row_label(std::string_view label, std::string_view help);
 
+/// The label of one of the scene's variants, or of a word such as "auto".
+std::string variant_label(const Scene& scene, std::string_view name);
+
 /// A row with a list of the scene's variants after the entry `first`, such as "auto". Returns the one picked.
+/// `running` is the variant that `first` stands for, if that is known.
 std::optional<std::string> variant_row(const char* label, const char* help, const Scene& scene,
-                                       const char* first, const std::string& shown);
+                                       const char* first, const std::string& chosen,
+                                       std::string_view running = {});
 
 struct Offer {
   std::string label;

@@ -16,6 +16,9 @@ namespace clscope {
 namespace {
 
 constexpr float kLargeText = 1.5F;
+/// In a window narrower than this, the panel would leave the scene no room, so large text is less large.
+constexpr float kNarrowWindow = 1000;
+constexpr float kLargeTextIfNarrow = 1.25F;
 
 /// Empty if the system that built the program did not have it.
 std::string_view font_file(const char* name) {
@@ -23,19 +26,24 @@ std::string_view font_file(const char* name) {
   return found == embedded_files().end() ? std::string_view() : found->second;
 }
 
-void load_fonts(float scale, float units_per_pixel) {
-  // Latin, Greek and Cyrillic, for file names, and some punctuation and arrows.
-  static constexpr std::array<ImWchar, 9> kRanges{0x20,   0x17F,  0x370,  0x4FF, 0x2010,
-                                                  0x2027, 0x2190, 0x2193, 0};
+/// Western and central European letters, common punctuation, arrows, and the mark of a missing glyph.
+constexpr std::array<ImWchar, 9> kCommonGlyphs{0x20,   0x17F,  0x2010, 0x2027, 0x2190,
+                                               0x2193, 0xFFFD, 0xFFFD, 0};
+/// All of Latin, Greek and Cyrillic, and signs from punctuation to mathematics and shapes.
+constexpr std::array<ImWchar, 13> kAllGlyphs{0x20,   0x52F,  0x1E00, 0x23FF, 0x2500, 0x27FF, 0x2A00,
+                                             0x2AFF, 0xFB00, 0xFB06, 0xFFFD, 0xFFFD, 0};
+
+void load_fonts(const ImWchar* ranges, float scale, float units_per_pixel) {
   const std::string_view regular = font_file("fonts/regular");
   const std::string_view bold = font_file("fonts/bold");
-  const std::array<imgui_compat::Face, 7> faces{{{regular, 16, kRanges.data()},
-                                                 {regular, 14, kRanges.data()},
-                                                 {bold, 16, kRanges.data()},
-                                                 {bold, 32, nullptr},
-                                                 {regular, 20, kRanges.data()},
-                                                 {bold, 24, kRanges.data()},
-                                                 {font_file("fonts/code"), 14, kRanges.data()}}};
+  const std::string_view code = font_file("fonts/code");
+  const std::array<imgui_compat::Face, 7> faces{{{regular, 16, ranges, code},
+                                                 {regular, 14, ranges, code},
+                                                 {bold, 16, ranges, code},
+                                                 {bold, 32, ranges, code},
+                                                 {regular, 20, ranges, code},
+                                                 {bold, 24, ranges, code},
+                                                 {code, 14, ranges, regular}}};
   imgui_compat::set_fonts(faces, scale, units_per_pixel);
 }
 
@@ -89,9 +97,15 @@ Theme::~Theme() {
 void Theme::update(GLFWwindow* window, bool large_text) {
   float scale = 1;
   glfwGetWindowContentScale(window, &scale, nullptr);
-  if (large_text) scale *= kLargeText;
-  if (scale != scale_) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const bool is_narrow =
+      io.DisplaySize.x > 0 && io.DisplaySize.x * io.DisplayFramebufferScale.x < kNarrowWindow * scale;
+  if (large_text) scale *= is_narrow ? kLargeTextIfNarrow : kLargeText;
+  // Making every glyph takes long, so that waits until some text needs one of them.
+  const bool needs_glyphs = !has_all_glyphs_ && imgui_compat::has_drawn_missing_glyph();
+  if (scale != scale_ || needs_glyphs) {
     scale_ = scale;
+    has_all_glyphs_ |= needs_glyphs;
     // X11 counts a window in pixels, and Wayland in larger units. Glyphs are always made for the pixels.
     int pixels = 1;
     int units = 1;
@@ -99,7 +113,7 @@ void Theme::update(GLFWwindow* window, bool large_text) {
     glfwGetWindowSize(window, &units, nullptr);
     const float units_per_pixel = static_cast<float>(units) / static_cast<float>(pixels);
     ImGui::GetStyle() = make_style(scale * units_per_pixel);
-    load_fonts(scale, units_per_pixel);
+    load_fonts(has_all_glyphs_ ? kAllGlyphs.data() : kCommonGlyphs.data(), scale, units_per_pixel);
   }
   ImGui_ImplOpenGL3_NewFrame();
 }
@@ -120,19 +134,6 @@ ImVec2 point_at(double x, double y) {
   return {corner.x + static_cast<float>(x) * size.x, corner.y + static_cast<float>(y) * size.y};
 }
 
-void caption(const std::string& words, ImVec2 at, ImVec2 anchor, ImU32 tint, Font with) {
-  push_font(with);
-  const float room = std::max(ImGui::GetWindowWidth() - 2.5F * em(), 4 * em());
-  const ImVec2 needed = ImGui::CalcTextSize(words.c_str(), nullptr, false, room);
-  const ImVec2 size{needed.x + 1.4F * em(), needed.y + 0.6F * em()};
-  const ImVec2 corner{std::floor(at.x - anchor.x * size.x), std::floor(at.y - anchor.y * size.y)};
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, colour::kOverlay, 0.8F * em());
-  list.AddText(nullptr, 0, {corner.x + 0.7F * em(), corner.y + 0.3F * em()}, tint, words.c_str(), nullptr,
-               room);
-  ImGui::PopFont();
-}
-
 ImVec2 text_size(std::string_view words, Font with) {
   push_font(with);
   const ImVec2 size = ImGui::CalcTextSize(words.data(), words.data() + words.size());
@@ -140,11 +141,11 @@ ImVec2 text_size(std::string_view words, Font with) {
   return size;
 }
 
-void draw_text(std::string_view words, ImVec2 at, ImVec2 anchor, ImU32 tint) {
-  const ImVec2 size = text_size(words, Font::kSmall);
+void draw_text(std::string_view words, ImVec2 at, ImVec2 anchor, ImU32 tint, Font with) {
+  const ImVec2 size = text_size(words, with);
   const ImVec2 corner{std::floor(at.x - anchor.x * size.x), std::floor(at.y - anchor.y * size.y)};
-  ImGui::GetWindowDrawList()->AddText(font(Font::kSmall), imgui_compat::height_of(font(Font::kSmall)), corner,
-                                      tint, words.data(), words.data() + words.size());
+  ImGui::GetWindowDrawList()->AddText(font(with), imgui_compat::height_of(font(with)), corner, tint,
+                                      words.data(), words.data() + words.size());
 }
 
 void draw_bar(ImVec2 corner, ImVec2 size, double share, ImU32 tint) {
@@ -167,9 +168,22 @@ void unwrapped_text(std::string_view words, ImU32 tint, Font with) {
   ImGui::PopFont();
 }
 
+std::string wrapped(std::string_view words, float room, Font with) {
+  std::string lines(words);
+  if (text_size(words, with).x <= room) return lines;
+  for (std::size_t start = 0, space = 0, end = 0; end < lines.size(); space = end) {
+    end = std::min(lines.find_first_of(" \n", space + 1), lines.size());
+    if (space > start && text_size(std::string_view(lines).substr(start, end - start), with).x > room)
+      lines[space] = '\n';
+    if (lines[space] == '\n') start = space + 1;
+  }
+  return lines;
+}
+
 void text(std::string_view words, ImU32 tint, Font with) {
+  // A word that is longer than the line is still broken.
   ImGui::PushTextWrapPos(0);
-  unwrapped_text(words, tint, with);
+  unwrapped_text(wrapped(words, share_of_line(1), with), tint, with);
   ImGui::PopTextWrapPos();
 }
 
@@ -181,7 +195,8 @@ void named_value(std::string_view name, float x, std::string_view value) {
 
 void tooltip(std::string_view words) {
   if (words.empty() || !ImGui::IsItemHovered() || ImGui::IsAnyItemActive()) return;
-  ImGui::SetNextWindowSize({20 * em(), 0});
+  const float wanted = text_size(words, Font::kBody).x + 2 * ImGui::GetStyle().WindowPadding.x + 2;
+  ImGui::SetNextWindowSize({std::min({wanted, 20 * em(), 0.6F * ImGui::GetIO().DisplaySize.x}), 0});
   ImGui::BeginTooltip();
   text(words);
   ImGui::EndTooltip();

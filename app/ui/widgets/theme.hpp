@@ -31,6 +31,9 @@ constexpr ImU32 with_alpha(ImU32 tint, ImU32 alpha) {
   return (tint & ~IM_COL32_A_MASK) | alpha << IM_COL32_A_SHIFT;
 }
 
+/// Stays on screen while the panel is hidden.
+constexpr const char* kPanelHint = "H shows the panel";
+
 /// In the order in which they are loaded.
 enum class Font { kBody, kSmall, kBold, kLarge, kLead, kTitle, kCode };
 ImFont* font(Font which);
@@ -53,24 +56,36 @@ class Theme {
 
  private:
   float scale_ = 0;
+  bool has_all_glyphs_ = false;
 };
 
 /// A window that the user cannot move or resize; ImGui::End ends it.
 void begin_fixed_window(const char* name, ImVec2 corner, ImVec2 size, ImU32 tint);
 /// A point of the current window, from {0, 0} at its top left to {1, 1}.
 ImVec2 point_at(double x, double y);
-/// Text on a dark pill, wrapped to the window. `anchor` says which point of the pill lies at `at`: {0, 0} is
-/// its top left corner.
+/// Text on a dark pill, wrapped to the window and kept inside it. `anchor` says which point of the pill lies
+/// at `at`: {0, 0} is its top left corner. It moves up or down, so as not to cover an earlier caption.
 void caption(const std::string& words, ImVec2 at, ImVec2 anchor, ImU32 tint = colour::kText,
              Font with = Font::kBody);
-/// One small line, placed as a caption is.
-void draw_text(std::string_view words, ImVec2 at, ImVec2 anchor, ImU32 tint = colour::kMuted);
+/// The same, but it is left out if its place is taken.
+void caption_if_room(const std::string& words, ImVec2 at, ImVec2 anchor, ImU32 tint = colour::kText,
+                     Font with = Font::kBody);
+/// Keeps later captions of this frame off a rectangle. Returns false, and does not, if one is there already.
+bool claim_room(ImVec2 corner, ImVec2 size);
+/// The nearest corner to `corner` at which a rectangle lies inside the current window.
+ImVec2 kept_inside(ImVec2 corner, ImVec2 size);
+/// One line, placed as a caption is.
+void draw_text(std::string_view words, ImVec2 at, ImVec2 anchor, ImU32 tint = colour::kMuted,
+               Font with = Font::kSmall);
 ImVec2 text_size(std::string_view words, Font with);
 /// Fills a share of a rounded bar. With a negative width, it extends left from `corner`.
 void draw_bar(ImVec2 corner, ImVec2 size, double share, ImU32 tint);
 /// A duration with its unit.
 std::string format_time(double ms);
 
+/// Breaks lines at spaces, so that they fit `room`. Dear ImGui would also break them at the point of a
+/// number.
+std::string wrapped(std::string_view words, float room, Font with);
 /// Wrapped text, never read as a format string.
 void text(std::string_view words, ImU32 tint = colour::kText, Font with = Font::kBody);
 /// The same without wrapping.

@@ -8,6 +8,7 @@
 #include "features/builtins/tables.hpp"
 #include "features/program_runner.hpp"
 #include "graphics/context.hpp"
+#include "graphics/handle.hpp"
 #include "tests/support/scene_run.hpp"
 
 namespace clscope::features::builtins {
@@ -132,6 +133,23 @@ TEST(BuiltinChecks, CatchAWrongFunctionOfGlsl) {
   EXPECT_THAT(wrong.failure, HasSubstr("-2.5f, `floor(a)` gave -2.0f, where it must give -3.0f"));
   EXPECT_THAT(wrong.reproducer.value_or(Reproducer{}).text, HasSubstr("probe all"));
   EXPECT_EQ(outcome_in(shader_batches(checks, 1)).unsupported, "OpenGL");
+}
+
+TEST(BuiltinChecks, OfGlslRunAfterAProgramThatWasDeletedWhileInUse) {
+  const std::unique_ptr<Context> context = open_offscreen_context();
+  const GLuint shader = glCreateShader(GL_VERTEX_SHADER);
+  const char* source = "#version 330\nvoid main() { gl_Position = vec4(0); }";
+  glShaderSource(shader, 1, &source, nullptr);
+  glCompileShader(shader);
+  const GLuint program = glCreateProgram();
+  glAttachShader(program, shader);
+  glLinkProgram(program);
+  glUseProgram(program);
+  glDeleteProgram(program);
+
+  const Definitions checks = checks_named(glsl_checks(), {"glsl/floor/float"});
+  EXPECT_EQ(outcome_in(shader_batches(checks, 1), &context->info()).failure, "");
+  EXPECT_EQ(glGetError(), GL_NO_ERROR);
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ constexpr FloatRules kGlslFloats{
 constexpr const char* kCoveringTriangle =
     "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }\n";
 
-/// Draws one check's trials into a texture. It puts back the framebuffer, viewport and program that it found.
+/// Draws one check's trials into a texture. It puts back the framebuffer and the viewport that it found.
 class TrialPainter {
  public:
   TrialPainter() {
@@ -27,7 +27,8 @@ class TrialPainter {
     glActiveTexture(GL_TEXTURE0);
   }
   ~TrialPainter() {
-    glUseProgram(old_program_);
+    // The program that was in use is not put back: if it had been deleted, it went when it was replaced.
+    glUseProgram(0);
     glDeleteProgram(program_);
     glBindFramebuffer(GL_FRAMEBUFFER, old_framebuffer_);
     glViewport(old_viewport_[0], old_viewport_[1], old_viewport_[2], old_viewport_[3]);
@@ -130,7 +131,6 @@ class TrialPainter {
                  texels.data());
   }
 
-  GLint old_program_ = gl_limit(GL_CURRENT_PROGRAM);
   GLint old_framebuffer_ = gl_limit(GL_DRAW_FRAMEBUFFER_BINDING);
   std::array<GLint, 4> old_viewport_{};
   GLuint program_ = glCreateProgram();

@@ -32,23 +32,29 @@ Answer rotation_of(const Call& call) {
   return call.wrapped(value << count | value >> (bits - count));
 }
 
+/// The result of an operator that computes in `type`, in which a signed overflow is undefined.
+Answer computed_in(Scalar type, const Call& call, Wide value) {
+  const bool overflows = value < to_wide(type, type.least()) || value > to_wide(type, type.greatest());
+  return type.is_signed && overflows ? Answer{} : call.wrapped(value);
+}
+
+/// `product + addend`, as mad_hi and mad24 are defined. Narrow types are promoted, and so cannot overflow.
+Answer added_to(const Call& call, Wide product, Wide addend) {
+  const Scalar type = call.result;
+  return computed_in(type.bytes < 4 ? kInt : type, call, to_wide(type, call.wrapped(product).bits) + addend);
+}
+
 /// mul24 and mad24 are defined for factors of 24 bits.
 Answer product24_plus(const Call& call, Wide addend) {
   const Wide least = call.result.is_signed ? -0x800000 : 0;
   const auto fits = [&](int argument) {
     return call.integer(argument) >= least && call.integer(argument) <= least + 0xFFFFFF;
   };
-  return fits(0) && fits(1) ? call.wrapped(product_of(call) + addend) : Answer{};
+  return fits(0) && fits(1) ? added_to(call, product_of(call), addend) : Answer{};
 }
 
 /// The type in which an operator computes. Scalars narrower than an int are promoted, and vectors are not.
 Scalar promoted(Scalar type, bool is_vector) { return is_vector || type.bytes >= 4 ? type : kInt; }
-
-/// The result of an operator that computes in `type`, in which a signed overflow is undefined.
-Answer computed_in(Scalar type, const Call& call, Wide value) {
-  const bool overflows = value < to_wide(type, type.least()) || value > to_wide(type, type.greatest());
-  return type.is_signed && overflows ? Answer{} : call.wrapped(value);
-}
 
 bool can_divide(Scalar type, const Call& call) {
   return call.integer(1) != 0 &&
@@ -77,7 +83,7 @@ class IntegerTable {
     add(call("popcount(a)", 1, [](const Call& c) { return c.wrapped(std::popcount(c.bits[0])); }));
     add(call("mul_hi(a, b)", 2, [](const Call& c) { return c.wrapped(high_half_of_product(c)); }));
     add(call("mad_hi(a, b, c)", 3,
-             [](const Call& c) { return c.wrapped(high_half_of_product(c) + c.integer(2)); }));
+             [](const Call& c) { return added_to(c, high_half_of_product(c), c.integer(2)); }));
     add(call("mad_sat(a, b, c)", 3, mad_sat_of));
     add(call("rotate(a, b)", 2, rotation_of).with_constants(1, shift_counts()));
     add_ordering_functions();

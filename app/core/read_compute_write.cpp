@@ -9,15 +9,11 @@
 namespace clscope {
 namespace {
 
-/// Item N uses input and output N % buffers, and is computed by lane N % lanes.
+/// Item N is computed by lane N % lanes.
 class StreamRun {
  public:
-  StreamRun(const ReadComputeWrite& steps, const Progress& progress) : steps_(steps), progress_(progress) {
+  StreamRun(const StreamSteps& steps, const Progress& progress) : steps_(steps), progress_(progress) {
     for (int lane = 0; lane < steps.lanes; ++lane) next_to_compute_.push_back(lane);
-    for (int buffer = 0; buffer < steps.buffers; ++buffer) {
-      inputs_.emplace_back(steps.layout);
-      outputs_.emplace_back(steps.layout);
-    }
   }
 
   StreamTimes run() {
@@ -47,7 +43,7 @@ class StreamRun {
       return item < steps_.buffers || is_computed(item - steps_.buffers);
     };
     repeat(next_to_read_, 1, reading_, has_free_input, [&](std::int64_t item) {
-      if (steps_.read(item, inputs_[item % steps_.buffers])) return;
+      if (steps_.read(item)) return;
       const std::scoped_lock lock(mutex_);
       count_ = item;
     });
@@ -55,18 +51,18 @@ class StreamRun {
 
   void compute_all(int lane) {
     const auto has_input_and_free_output = [&](std::int64_t item) {
-      return item < next_to_read_ && item - steps_.buffers < next_to_write_;
+      return (item + steps_.lookahead < next_to_read_ || count_ < INT64_MAX) && item - steps_.buffers < next_to_write_;
     };
     repeat(next_to_compute_[lane], steps_.lanes, computing_, has_input_and_free_output,
            [&](std::int64_t item) {
-             steps_.compute(lane, item, inputs_[item % steps_.buffers], outputs_[item % steps_.buffers]);
+             steps_.compute(lane, item);
            });
   }
 
   void write_all() {
     const auto has_output = [&](std::int64_t item) { return is_computed(item); };
     repeat(next_to_write_, 1, writing_, has_output,
-           [&](std::int64_t item) { steps_.write(item, outputs_[item % steps_.buffers]); });
+           [&](std::int64_t item) { steps_.write(item); });
   }
 
   [[nodiscard]] bool is_computed(std::int64_t item) const {
@@ -100,10 +96,8 @@ class StreamRun {
     }
   }
 
-  const ReadComputeWrite& steps_;
+  const StreamSteps& steps_;
   const Progress& progress_;
-  std::vector<Array> inputs_;
-  std::vector<Array> outputs_;
   std::mutex mutex_;  ///< Guards all that follows.
   std::condition_variable changed_;
   std::int64_t count_ = INT64_MAX;  ///< Until reading finds the end.
@@ -117,7 +111,24 @@ class StreamRun {
 }  // namespace
 
 StreamTimes run_stream(const ReadComputeWrite& steps, const Progress& progress) {
-  return StreamRun(steps, progress).run();
+  std::vector<Array> inputs;
+  std::vector<Array> outputs;
+  for (int buffer = 0; buffer < steps.buffers; ++buffer) {
+    inputs.emplace_back(steps.layout);
+    outputs.emplace_back(steps.layout);
+  }
+  const auto compute = [&](int lane, std::int64_t item) {
+    steps.compute(lane, item, inputs[item % steps.buffers], outputs[item % steps.buffers]);
+  };
+  return run_steps({.lanes = steps.lanes,
+                    .buffers = steps.buffers,
+                    .read = [&](std::int64_t item) { return steps.read(item, inputs[item % steps.buffers]); },
+                    .compute = compute,
+                    .write = [&](std::int64_t item) { steps.write(item, outputs[item % steps.buffers]); },
+                    .set_up = steps.set_up},
+                   progress);
 }
+
+StreamTimes run_steps(const StreamSteps& steps, const Progress& progress) { return StreamRun(steps, progress).run(); }
 
 }  // namespace clscope

@@ -33,7 +33,19 @@ struct StreamTimes {
   Seconds write{};
 };
 
+/// The same steps, for a caller that keeps the items' memory itself.
+struct StreamSteps {
+  int lanes = 1;
+  int buffers = 2;    ///< No step gets more than this many items ahead of the next.
+  int lookahead = 0;  ///< An item is computed once this many more are read, or all are. It is below `buffers`.
+  std::function<bool(std::int64_t item)> read;
+  std::function<void(int lane, std::int64_t item)> compute;
+  std::function<void(std::int64_t item)> write;
+  std::function<void()> set_up;
+};
+
 /// The first exception from any step ends them all, and is rethrown. Cancelling `progress` does the same.
 StreamTimes run_stream(const ReadComputeWrite& steps, const Progress& progress);
+StreamTimes run_steps(const StreamSteps& steps, const Progress& progress);
 
 }  // namespace clscope

@@ -19,6 +19,8 @@ double doublings_between(int one, int other) {
 /// In doublings of a count, or of a width or height. Other differences are infinite.
 double distance_to(const Tuning& tuned, const Settings::Entry& wanted, const Array* data) {
   const std::string name(wanted.name());
+  // A parameter that is newer than the tuning had its default then.
+  if (!tuned.task.settings.contains(name)) return wanted.value == default_of(wanted.parameter) ? 0 : INFINITY;
   if (wanted.text() == kAuto) {
     const bool resolves_alike =
         std::ranges::count(tuned.automatic, name) > 0 && tuned.had_input == (data != nullptr);
@@ -56,6 +58,10 @@ double distance_to(const Tuning& tuned, const Request& request) {
 }
 
 std::vector<Choice> choices_for(const Request& request, const Device& device, std::vector<Tuning> tunings) {
+  if (request.variant == kAuto && request.scene.variant_for_auto) {
+    const std::string_view only = request.scene.variant_for_auto(request.settings, request.data != nullptr);
+    if (!only.empty()) return {{std::string(only)}};
+  }
   // Tunings of the built-in kernels still count after an edit. Otherwise the first edit would make `auto`
   // switch away from the variant that is being edited.
   std::erase_if(tunings, [&](const Tuning& tuning) {

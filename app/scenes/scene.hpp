@@ -100,6 +100,8 @@ class Workload {
     return {};
   }
 
+  /// Whether with_data estimates anew whatever depends on the data, so that a live input needs no new job.
+  [[nodiscard]] virtual bool follows_its_data() const { return false; }
   /// The same work on other data of the same size: the next frame of a video, or a simulation's next state.
   [[nodiscard]] virtual std::unique_ptr<Workload> with_data(
       Device& /*device*/, const std::shared_ptr<const Array>& /*data*/) const {
@@ -131,6 +133,7 @@ struct Setup {
   std::string_view api = kOpenClApi;              ///< Of the variant.
   std::size_t largest_storage_buffer = SIZE_MAX;  ///< Of the context that will run the shaders, if any will.
   Device* against = nullptr;  ///< A second device, which stands in for a reference where a scene has none.
+  bool is_live = false;       ///< Whether `data` is a frame of a camera or a video, so that more will follow.
 
   /// Device::input, except that what only shaders read takes no OpenCL buffer, and meets OpenGL's limit
   /// instead, before it is made.
@@ -189,6 +192,8 @@ struct Scene {
   /// What `auto` tries, in order, until one is not Unsupported.
   std::vector<std::string_view> fastest_on_gpu;
   std::vector<std::string_view> fastest_on_cpu;
+  /// If this gives a name, `auto` is that variant, whatever has been tuned: no other does what is asked.
+  std::function<std::string_view(const Settings& settings, bool has_input)> variant_for_auto;
   /// Settings that make the scene tiny without changing its kernels. With these, `auto` first checks a
   /// variant against the reference, and skips one that this driver gets wrong.
   std::string_view probe;

@@ -4,10 +4,11 @@
 //
 // Macros: TILE_WIDTH, a multiple of 8, and TILE_HEIGHT.
 
+#define LANES 8
 #define REAL float8
+#include "common/power.cl"
 #include "nlm/formula.cl"
 
-#define LANES 8
 // One pitch for all planes makes an offset a single number. The spare lanes let rows end on whole vectors.
 #define PITCH ((TILE_WIDTH + 2 * HALO + 2 * LANES - 1) / LANES * LANES)
 #define PLANE (PITCH * (TILE_HEIGHT + 2 * HALO))
@@ -17,17 +18,7 @@
 typedef float8 __attribute__((aligned(4))) Unaligned;
 #define AT(pointer) (*(Unaligned*)(pointer))
 
-// 2^min(exponent, 0) to a relative 3e-6, at a fraction of the cost of exp2. It stops at 2^-60, because
-// denormals are slow on processors.
-INLINE float8 weight_of(float8 exponent) {
-  exponent = exponent < 0.0f ? exponent : 0.0f;
-  exponent = exponent > -60.0f ? exponent : -60.0f;
-  // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the low bits.
-  const float8 whole = exponent + 0x1.8p23f;
-  const float8 x = exponent - (whole - 0x1.8p23f);
-  const float8 power = 1 + x * (0.69312419f + x * (0.24024099f + x * (0.05590648f + x * 0.00958287f)));
-  return as_float8(as_uint8(power) + (as_uint8(whole) << 23));
-}
+INLINE float8 weight_of(float8 exponent) { return quick_exp2(exponent < 0.0f ? exponent : 0.0f); }
 
 // Sums squared distances down the patch's height, for `size` pixels from `colours`, into `sums`.
 INLINE void sum_columns(const float* colours, int offset, int2 size, float* sums) {

@@ -25,17 +25,20 @@ std::string glsl_type(const Operand<Component>& operand) {
                      operand.type.width);
 }
 
-std::string glsl_literal(Scalar type, Bits bits) {
-  if (type == kFloat) return fmt::format("{:.9e}", to_double(type, bits));
-  if (type == kDouble) return fmt::format("{:.17e}LF", to_double(type, bits));
-  if (type == kUint) return fmt::format("{}u", bits);
-  return bits == kInt.least() ? "int(0x80000000u)" : std::to_string(to_integer(type, bits));
-}
-
 /// `bits` is an expression of the type uvec2.
 std::string from_glsl_bits(Scalar type, const std::string& bits) {
   if (type == kDouble) return fmt::format("packDouble2x32({})", bits);
   return fmt::format("{}({}.x)", type == kFloat ? "uintBitsToFloat" : type.name, bits);
+}
+
+std::string as_glsl_words(Bits bits) { return fmt::format("uvec2({:#x}u, {:#x}u)", bits & kUint.mask(), bits >> 32); }
+
+/// GLSL does not say which way a decimal is rounded, so floats and doubles are given by their bits.
+std::string glsl_literal(Scalar type, Bits bits) {
+  if (type == kFloat || type == kDouble)
+    return fmt::format("{} /* {} */", from_glsl_bits(type, as_glsl_words(bits)), to_double(type, bits));
+  if (type == kUint) return fmt::format("{}u", bits);
+  return bits == kInt.least() ? "int(0x80000000u)" : std::to_string(to_integer(type, bits));
 }
 
 std::string bits_of_component(const Trial& trial, std::size_t output, std::size_t component) {
@@ -136,9 +139,6 @@ std::string fragment_shader(std::span<const Trial> trials) {
 
 std::string shader_test_of_fault(const Fault& fault, int version, std::string_view preamble) {
   const Trial& trial = *fault.trial;
-  const auto as_words = [](Bits bits) {
-    return fmt::format("uvec2({:#x}u, {:#x}u)", bits & kUint.mask(), bits >> 32);
-  };
   std::string uniforms;
   std::size_t count = 0;
   for (const Input& input : trial.inputs) {
@@ -160,8 +160,8 @@ std::string shader_test_of_fault(const Fault& fault, int version, std::string_vi
       "  colour = is_right ? vec4(0, 1, 0, 1) : vec4(1, 0, 0, 1);\n{}}}\n",
       preamble, count == 0 ? "" : fmt::format("uniform uvec2 inputs[{}];\n", count),
       glsl_function(trial, "test"), glsl_call(trial, "test", "inputs[{}]"),
-      bits_of_component(trial, fault.output, fault.component), as_words(range.mask), as_words(range.least),
-      as_words(range.most), count == 0 ? "" : use_of_all);
+      bits_of_component(trial, fault.output, fault.component), as_glsl_words(range.mask), as_glsl_words(range.least),
+      as_glsl_words(range.most), count == 0 ? "" : use_of_all);
   return shader_test(fault.description(), version, shader,
                      uniforms + "draw rect -1 -1 2 2\nprobe all rgba 0 1 0 1\n");
 }

@@ -22,9 +22,13 @@ struct AddedNoise {
 
   /// A pixel of an RGBA picture of 8 or 16 bits, with this noise on it.
   [[nodiscard]] Pixel on(const Array& picture, int x, int y) const;
+  /// The same for all its pixels.
+  [[nodiscard]] Array on(const Array& picture) const;
 
   std::uint32_t key = 0;
   int gain = 0;
+  bool is_like_a_camera = false;  ///< Otherwise it is independent in each sample.
+  Index pan;  ///< How far a camera has turned, in pixels.
 };
 
 }  // namespace clscope::nlm

@@ -4,8 +4,35 @@
 #include <cmath>
 
 #include "filters/nlm/filter.hpp"
+#include "platform/error.hpp"
 
 namespace clscope::nlm {
+
+bool is_camera_method(const Settings& settings, std::string_view variant, bool has_input) {
+  if (!settings.is(kMethod, kAuto)) return settings.is(kMethod, kCamera);
+  return variant == kAuto ? has_input : variant == camera::kVariant;
+}
+
+bool resolve_method(Settings& settings, std::string_view variant) {
+  const bool is_camera = variant == camera::kVariant;
+  const std::string_view method = kMethods[is_camera ? 1 : 0];
+  settings.resolve(kMethod, std::string(method));
+  if (!settings.is(kMethod, method)) throw Unsupported("it is a variant of method={}", method);
+  return is_camera;
+}
+
+camera::Filter camera_filter(const Settings& settings, double levels_to_white) {
+  // The coarser levels see further, so each level's windows are smaller than the classic method's.
+  constexpr int kLargestSearchRadius = 5;
+  constexpr double kLeast = 1e-3;
+  return {.search_radius = std::min(settings[kSearch] / 3, kLargestSearchRadius),
+          .patch_radius = settings[kPatch] / 4,
+          .luma = static_cast<float>(settings[kStrength] * settings[kLuma]),
+          .chroma = static_cast<float>(settings[kStrength] * settings[kChroma]),
+          .sigma = settings.is(kSigma, kAuto)
+                       ? -1
+                       : static_cast<float>(std::max(settings[kSigma] * levels_to_white, kLeast))};
+}
 
 double resolve_sigma(Settings& settings, const Array& picture, double levels_to_white, double added_noise) {
   const double top_level = white_of(picture.layout().scalar);

@@ -51,18 +51,16 @@ class StreamRun {
 
   void compute_all(int lane) {
     const auto has_input_and_free_output = [&](std::int64_t item) {
-      return (item + steps_.lookahead < next_to_read_ || count_ < INT64_MAX) && item - steps_.buffers < next_to_write_;
+      return (item + steps_.lookahead < next_to_read_ || count_ < INT64_MAX) &&
+             item - steps_.buffers < next_to_write_;
     };
     repeat(next_to_compute_[lane], steps_.lanes, computing_, has_input_and_free_output,
-           [&](std::int64_t item) {
-             steps_.compute(lane, item);
-           });
+           [&](std::int64_t item) { steps_.compute(lane, item); });
   }
 
   void write_all() {
     const auto has_output = [&](std::int64_t item) { return is_computed(item); };
-    repeat(next_to_write_, 1, writing_, has_output,
-           [&](std::int64_t item) { steps_.write(item); });
+    repeat(next_to_write_, 1, writing_, has_output, [&](std::int64_t item) { steps_.write(item); });
   }
 
   [[nodiscard]] bool is_computed(std::int64_t item) const {
@@ -129,6 +127,8 @@ StreamTimes run_stream(const ReadComputeWrite& steps, const Progress& progress) 
                    progress);
 }
 
-StreamTimes run_steps(const StreamSteps& steps, const Progress& progress) { return StreamRun(steps, progress).run(); }
+StreamTimes run_steps(const StreamSteps& steps, const Progress& progress) {
+  return StreamRun(steps, progress).run();
+}
 
 }  // namespace clscope

@@ -36,8 +36,9 @@ struct StreamTimes {
 /// The same steps, for a caller that keeps the items' memory itself.
 struct StreamSteps {
   int lanes = 1;
-  int buffers = 2;    ///< No step gets more than this many items ahead of the next.
-  int lookahead = 0;  ///< An item is computed once this many more are read, or all are. It is below `buffers`.
+  int buffers = 2;  ///< No step gets more than this many items ahead of the next.
+  int lookahead =
+      0;  ///< An item is computed once this many more are read, or all are. It is below `buffers`.
   std::function<bool(std::int64_t item)> read;
   std::function<void(int lane, std::int64_t item)> compute;
   std::function<void(std::int64_t item)> write;

@@ -24,7 +24,8 @@ Prepared prepare_choice(Device& device, Job job, const Choice& choice, const GlI
   const Variant& variant = *job.scene->find_variant(choice.variant);
   std::shared_ptr<const Workload> workload =
       job.scene->prepare({device, variant.name, job.settings, job.data, job.seed, variant.api,
-                          gl != nullptr ? gl->largest_storage_buffer : SIZE_MAX, against, job.data && is_live(job.input, job.raw)});
+                          gl != nullptr ? gl->largest_storage_buffer : SIZE_MAX, against,
+                          job.data && is_live(job.input, job.raw)});
   require_drawable(job.scene->view, *workload);
   return {.job = std::move(job), .workload = std::move(workload), .tuning = choice.tuning};
 }

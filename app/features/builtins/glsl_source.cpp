@@ -31,7 +31,9 @@ std::string from_glsl_bits(Scalar type, const std::string& bits) {
   return fmt::format("{}({}.x)", type == kFloat ? "uintBitsToFloat" : type.name, bits);
 }
 
-std::string as_glsl_words(Bits bits) { return fmt::format("uvec2({:#x}u, {:#x}u)", bits & kUint.mask(), bits >> 32); }
+std::string as_glsl_words(Bits bits) {
+  return fmt::format("uvec2({:#x}u, {:#x}u)", bits & kUint.mask(), bits >> 32);
+}
 
 /// GLSL does not say which way a decimal is rounded, so floats and doubles are given by their bits.
 std::string glsl_literal(Scalar type, Bits bits) {
@@ -160,8 +162,8 @@ std::string shader_test_of_fault(const Fault& fault, int version, std::string_vi
       "  colour = is_right ? vec4(0, 1, 0, 1) : vec4(1, 0, 0, 1);\n{}}}\n",
       preamble, count == 0 ? "" : fmt::format("uniform uvec2 inputs[{}];\n", count),
       glsl_function(trial, "test"), glsl_call(trial, "test", "inputs[{}]"),
-      bits_of_component(trial, fault.output, fault.component), as_glsl_words(range.mask), as_glsl_words(range.least),
-      as_glsl_words(range.most), count == 0 ? "" : use_of_all);
+      bits_of_component(trial, fault.output, fault.component), as_glsl_words(range.mask),
+      as_glsl_words(range.least), as_glsl_words(range.most), count == 0 ? "" : use_of_all);
   return shader_test(fault.description(), version, shader,
                      uniforms + "draw rect -1 -1 2 2\nprobe all rgba 0 1 0 1\n");
 }

@@ -19,8 +19,8 @@ class Thumbnail {
 
   std::array<float, kSize.count()> means_{};  ///< On the scale of 8 bits.
   int planes_ = 0;
-  float contrast_ = 0;                        ///< Their mean distance from their plane's mean.
-  float noise_ = 0;                           ///< How far noise and fine detail move one.
+  float contrast_ = 0;  ///< Their mean distance from their plane's mean.
+  float noise_ = 0;     ///< How far noise and fine detail move one.
 };
 
 }  // namespace clscope::camera

@@ -107,14 +107,15 @@ std::vector<Launch> Denoiser::filter_level(int level, Extent size) const {
   const cl::Buffer& constants = estimator_.constants();
   const int below = std::min(level + 1, kLevels - 1);
   Launch lift = maker_.for_pixels(
-      lift_, {noisy_[level], noisy_[below], denoised_[below], lifted_[level], constants, size.x, size.y, level},
+      lift_,
+      {noisy_[level], noisy_[below], denoised_[below], lifted_[level], constants, size.x, size.y, level},
       {size.x + 2 * kBorder, size.y + 2 * kBorder, planes_of(level)});
   lift.scratch = {noisy_[level], lifted_[level], first_pass_[level], denoised_[level]};
 
   const int team = maker_.filter_team();
-  const Launch means =
-      maker_.for_teams(means_[level], {lifted_[level], first_pass_[level], constants, size.x, size.y, level},
-                       team, divide_up({size.x + 6, size.y + 6}, {team - 2 * task_.patch_radius, kMeansStrip}));
+  const Launch means = maker_.for_teams(
+      means_[level], {lifted_[level], first_pass_[level], constants, size.x, size.y, level}, team,
+      divide_up({size.x + 6, size.y + 6}, {team - 2 * task_.patch_radius, kMeansStrip}));
 
   // A strip repeats three rows of the one above, so it is as long as still keeps the whole device busy.
   const int columns = divide_up(size.x, team - 3);

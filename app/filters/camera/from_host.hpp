@@ -23,7 +23,8 @@ class PictureDenoiser {
 
   /// Whether it has the kernels and the room for such a picture.
   [[nodiscard]] bool takes(const Layout& layout) const;
-  /// `to_levels` brings samples to the scale of 8 bits. The filter's radii must be those that it was built for.
+  /// `to_levels` brings samples to the scale of 8 bits. The filter's radii must be those that it was built
+  /// for.
   Noise denoise(const Array& in, float to_levels, const Filter& filter, Array& out, Progress& progress);
 
  private:
@@ -49,8 +50,8 @@ struct VideoResult {
   Noise noise{};  ///< The mean of all frames'.
 };
 
-/// Each result draws on up to `frames` frames around it, of the same shot. Interlaced frames are filtered field
-/// by field. `denoiser` is built for the video's whole frames, with slots_for(frames) slots.
+/// Each result draws on up to `frames` frames around it, of the same shot. Interlaced frames are filtered
+/// field by field. `denoiser` is built for the video's whole frames, with slots_for(frames) slots.
 VideoResult denoise_video(Device& device, const Denoiser& denoiser, const FrameStream& video,
                           const Filter& filter, int frames, const DriverCall& call_driver);
 int slots_for(int frames);

@@ -9,7 +9,8 @@
 namespace clscope::camera {
 namespace {
 
-/// Less work than this, in pixels, is far too short to reset a GPU. Slices would only cost PoCL a compilation.
+/// Less work than this, in pixels, is far too short to reset a GPU. Slices would only cost PoCL a
+/// compilation.
 constexpr std::size_t kMostUnsliced = 10'000'000;
 
 int shift_of(int subsampling) { return std::countr_zero(static_cast<unsigned>(subsampling)); }
@@ -83,7 +84,8 @@ std::vector<Argument> with_picture(std::vector<Argument> arguments, const Format
 
 cl_uint packed_slots(std::span<const Frame> frames) {
   cl_uint slots = 0;
-  for (std::size_t place = 0; place < frames.size(); ++place) slots |= static_cast<cl_uint>(frames[place].slot) << 4 * place;
+  for (std::size_t place = 0; place < frames.size(); ++place)
+    slots |= static_cast<cl_uint>(frames[place].slot) << 4 * place;
   return slots;
 }
 

@@ -8,7 +8,13 @@ namespace clscope::camera {
 
 static Defines tune(int colours) {
   Defines d{{"TEMPORAL", 1}, {"COLOURS_ONLY", colours}};
-  for (auto [n, v] : {std::pair{"TUNE_A", 125}, {"TUNE_B", 300}, {"TUNE_C", 300}, {"TUNE_D", 30}, {"TUNE_E", 167}, {"TUNE_F", 100}, {"TUNE_G", 0}})
+  for (auto [n, v] : {std::pair{"TUNE_A", 125},
+                      {"TUNE_B", 300},
+                      {"TUNE_C", 300},
+                      {"TUNE_D", 30},
+                      {"TUNE_E", 167},
+                      {"TUNE_F", 100},
+                      {"TUNE_G", 0}})
     d[n] = std::getenv(n) ? std::atoi(std::getenv(n)) : v;
   return d;
 }
@@ -29,7 +35,8 @@ Merger::Merger(Device& device, const Task& task)
 std::vector<Launch> Merger::make_guides(const Frame& frame) const {
   const int slot_start = frame.slot * guide_start(kGuideLevels);
   std::vector launches{maker_.for_pixels(
-      make_guide_, with_picture({frame.samples, guides_, slot_start, format_.bits}, format_), format_.size())};
+      make_guide_, with_picture({frame.samples, guides_, slot_start, format_.bits}, format_),
+      format_.size())};
   launches.front().scratch = {guides_};
   for (int level = 0; level + 1 < kGuideLevels; ++level) {
     const Extent size = size_of_level(format_.size(), level);

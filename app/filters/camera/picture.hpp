@@ -41,7 +41,9 @@ struct Format {
   [[nodiscard]] int channels() const { return storage == Storage::kGrey ? 1 : 3; }
   /// Whether the colours enter the pyramid at its second level, as they do for 4:2:0.
   [[nodiscard]] bool has_halved_colours() const { return subsampling == Extent{2, 2}; }
-  [[nodiscard]] Extent frame_size(int plane) const { return plane > 0 ? divide_up(frame, subsampling) : frame; }
+  [[nodiscard]] Extent frame_size(int plane) const {
+    return plane > 0 ? divide_up(frame, subsampling) : frame;
+  }
   /// Of the rows that belong to the picture.
   [[nodiscard]] Extent size(int plane = 0) const {
     const Extent whole = frame_size(plane);

@@ -22,7 +22,8 @@ PictureDenoiser::PictureDenoiser(Device& device, const Layout& largest, const Fi
       denoiser_(device, {Format::of_picture(window_), filter.search_radius, filter.patch_radius, 1,
                          lanes_for(device.info())}),
       noise_(device.allocate(kNoiseLayout.bytes())) {
-  const Layout cells = picture_layout({kCellSide * kMostCellsASide, kCellSide * kMostCellsASide}, largest.scalar);
+  const Layout cells =
+      picture_layout({kCellSide * kMostCellsASide, kCellSide * kMostCellsASide}, largest.scalar);
   const std::size_t bytes = std::max(window_.bytes(), cells.bytes());
   noisy_ = device.allocate(bytes);
   denoised_ = device.allocate(window_.bytes());
@@ -43,7 +44,8 @@ Noise PictureDenoiser::denoise(const Array& in, float to_levels, const Filter& f
 
   const Extent size = in.size();
   const Extent whole = window_for(size);
-  const Extent tile{whole.x == size.x ? size.x : largest_tile_.x, whole.y == size.y ? size.y : largest_tile_.y};
+  const Extent tile{whole.x == size.x ? size.x : largest_tile_.x,
+                    whole.y == size.y ? size.y : largest_tile_.y};
   const Extent tiles = divide_up(size, tile);
   Verdict verdict;
   for (std::size_t number = 0; number < tiles.count(); ++number) {
@@ -81,8 +83,8 @@ void PictureDenoiser::estimate(const Array& in, Format format, const Filter& fil
   format.frame = {cells.x * cell.x, cells.y * cell.y};
   const Layout layout = picture_layout(format.frame, window_.scalar);
   for_each_in({{}, cells}, [&](int x, int y) {
-    copy_pixels(in.as().data(), in.layout(), {start_of_cell(x, size.x), start_of_cell(y, size.y)}, pinned_.get(),
-                layout, {x * cell.x, y * cell.y}, cell);
+    copy_pixels(in.as().data(), in.layout(), {start_of_cell(x, size.x), start_of_cell(y, size.y)},
+                pinned_.get(), layout, {x * cell.x, y * cell.y}, cell);
   });
   upload(layout);
   std::vector<Launch> launches = denoiser_.estimator().measure({noisy_}, format);

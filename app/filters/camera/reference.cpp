@@ -20,7 +20,8 @@ Block cosine_transform(const Block& block, bool is_inverse) {
     for (int frequency = 0; frequency < kBlock; ++frequency) {
       for (int place = 0; place < kBlock; ++place) {
         made[frequency][place] =
-            frequency == 0 ? 0.5 : std::cos(std::numbers::pi * frequency * (2 * place + 1) / 8) / std::sqrt(2.0);
+            frequency == 0 ? 0.5
+                           : std::cos(std::numbers::pi * frequency * (2 * place + 1) / 8) / std::sqrt(2.0);
       }
     }
     return made;
@@ -50,8 +51,8 @@ struct LevelFilter {
 
   [[nodiscard]] double noise_scale(double brightness, int x, int y) const {
     const double t = std::clamp(brightness / 255, 0.0, 1.0) - 0.4;
-    return lifted(x, y).noise_left *
-           std::exp2(estimate.constants[kBrightnessCurve] * t + estimate.constants[kBrightnessCurve + 1] * t * t);
+    return lifted(x, y).noise_left * std::exp2(estimate.constants[kBrightnessCurve] * t +
+                                               estimate.constants[kBrightnessCurve + 1] * t * t);
   }
 
   [[nodiscard]] Patch<Channels> non_local_means(const Box& box) const {
@@ -59,7 +60,8 @@ struct LevelFilter {
     const int patch = filter.patch_radius;
     Patch<Channels> sums(box, [&](int x, int y) { return lifted(x, y).channels; });
     Patch<double> weights(box, [](int /*x*/, int /*y*/) { return 1.0; });
-    const Patch<double> scales(box, [&](int x, int y) { return noise_scale(lifted(x, y).channels[0], x, y); });
+    const Patch<double> scales(box,
+                               [&](int x, int y) { return noise_scale(lifted(x, y).channels[0], x, y); });
     for (int dy = -search; dy <= search; ++dy) {
       for (int dx = -search; dx <= search; ++dx) {
         if (dx == 0 && dy == 0) continue;
@@ -74,7 +76,8 @@ struct LevelFilter {
         });
         for_each_in(box, [&](int x, int y) {
           double distance = 0;
-          for_each_in(grown({{x, y}}, patch), [&](int across, int down) { distance += distances(across, down); });
+          for_each_in(grown({{x, y}}, patch),
+                      [&](int across, int down) { distance += distances(across, down); });
           const double weight = std::exp2(std::min(constant(kBias) - distance / scales(x, y), 0.0) -
                                           constant(kFalloff) * (dx * dx + dy * dy));
           weights(x, y) += weight;
@@ -101,7 +104,8 @@ struct LevelFilter {
       const double variance = scale * constant(kVariances + 9 * k + kPairs[v][u]);
       double neighbours = 0;
       for (int i = 0; i < kBlock; ++i)
-        neighbours += (v + i > 0 ? means[v][i] * means[v][i] : 0) + (i + u > 0 ? means[i][u] * means[i][u] : 0);
+        neighbours +=
+            (v + i > 0 ? means[v][i] * means[v][i] : 0) + (i + u > 0 ? means[i][u] * means[i][u] : 0);
       const double detail = means[v][u] * means[v][u] + constant(kOfNeighbours + colour) * neighbours +
                             constant(kOfNoisy + colour) * noisy[v][u] * noisy[v][u] +
                             colour * constant(kOfBrightness) * brightness[v][u] * brightness[v][u] + 1e-6;
@@ -188,9 +192,9 @@ std::array<Patch<Channels>, 2> ExactDenoiser::denoised(const Box& box) const {
   for (int level = 1; level < kLevels; ++level) {
     sizes[level] = divide_up(sizes[level - 1], {2, 2});
     const Box finer = grown(wanted[level - 1], reach);
-    wanted[level] = clipped(
-        {{(finer.origin.x - 1) >> 1, (finer.origin.y - 1) >> 1}, {finer.size.x / 2 + 3, finer.size.y / 2 + 3}},
-        sizes[level]);
+    wanted[level] = clipped({{(finer.origin.x - 1) >> 1, (finer.origin.y - 1) >> 1},
+                             {finer.size.x / 2 + 3, finer.size.y / 2 + 3}},
+                            sizes[level]);
   }
   // What a level is shrunk from covers all that the finer level needs for itself.
   std::array<Box, kLevels> read;
@@ -231,7 +235,8 @@ void ExactDenoiser::for_each_sample(const Box& box,
   const std::array<Patch<Channels>, 2> results = denoised(box);
   const auto expect = [&](int plane, int x, int y, double levels) {
     take(plane, {x, y},
-         {std::clamp<double>(levels / format.to_levels, 0, format.white()), 0.5 + kFloatShare * format.white()});
+         {std::clamp<double>(levels / format.to_levels, 0, format.white()),
+          0.5 + kFloatShare * format.white()});
   };
   for_each_in(box, [&](int x, int y) {
     const auto [brightness, u, v] = results[0](x, y);

@@ -195,7 +195,9 @@ Estimate exact_estimate(std::span<const Picture> frames, const Filter& filter) {
   Estimate estimate{.noise = {std::sqrt(measured[0]), std::sqrt(std::midpoint(measured[1], measured[2]))}};
   std::ranges::transform(outputs, estimate.constants.begin(),
                          [](double output) { return std::clamp(output, -30.0, 30.0); });
-  const auto to_variance = [&](double& constant, int k) { constant = gain * std::exp2(constant + levels[k]); };
+  const auto to_variance = [&](double& constant, int k) {
+    constant = gain * std::exp2(constant + levels[k]);
+  };
   for (int level = 0; level < kLevels; ++level) {
     const std::span<double> own = std::span(estimate.constants).subspan(std::size_t{kPerLevel} * level);
     for (int k = 0; k < 3; ++k) {

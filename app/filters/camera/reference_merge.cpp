@@ -60,7 +60,8 @@ Patch<Merged> ExactMerger::merged(int level, const Box& box) const {
   if (frames_.size() == 1) return {box, [&](int x, int y) { return Merged{pixel(0, level, x, y)}; }};
 
   const Index first{box.origin.x / kTileSide, box.origin.y / kTileSide};
-  const Extent end = divide_up({box.origin.x + box.size.x, box.origin.y + box.size.y}, {kTileSide, kTileSide});
+  const Extent end =
+      divide_up({box.origin.x + box.size.x, box.origin.y + box.size.y}, {kTileSide, kTileSide});
   std::map<std::tuple<std::size_t, int, int, int>, Index> known;
   const Patch<Patch<Merged>> tiles({first, {end.x - first.x, end.y - first.y}}, [&](int x, int y) {
     std::vector<Index> vectors(frames_.size());
@@ -89,7 +90,8 @@ Index ExactMerger::motion(std::size_t frame, int level, Index tile, Index coarse
   };
   const int radius = level == kGuideLevels - 1 ? kWidestSearch : 1;
   const Index centre{(coarser.x + 2) >> 2, (coarser.y + 2) >> 2};
-  const Patch<int> costs(grown({}, radius), [&](int x, int y) { return cost_at(centre.x + x, centre.y + y); });
+  const Patch<int> costs(grown({}, radius),
+                         [&](int x, int y) { return cost_at(centre.x + x, centre.y + y); });
 
   Index best;
   int least = INT_MAX;
@@ -147,7 +149,8 @@ Patch<Merged> ExactMerger::merged_tile(int level, Index tile, std::span<const In
                 const Channels& there = difference(x + place % 5 - 2, y + place / 5 - 2);
                 mean += there[first] / 25;
                 for (int k = first; k < end; ++k)
-                  distance += there[k] * there[k] / (50 * (end - first) * estimate_.constants[kPixelVariances + k]);
+                  distance +=
+                      there[k] * there[k] / (50 * (end - first) * estimate_.constants[kPixelVariances + k]);
               }
               const double shift = mean * mean / (2 * estimate_.constants[kPatchVariances + first]);
               const double weight =
@@ -159,7 +162,8 @@ Patch<Merged> ExactMerger::merged_tile(int level, Index tile, std::span<const In
             }
             Merged result{own(x, y)};
             for (int k = first; k < end; ++k)
-              result.channels[k] += std::min(k == 0 ? filter_.luma : filter_.chroma, 1.0F) * change[k] / (1 + weights);
+              result.channels[k] +=
+                  std::min(k == 0 ? filter_.luma : filter_.chroma, 1.0F) * change[k] / (1 + weights);
             const double independence = std::min(1.67 * weighted_distances / (weights + 0.001), 1.0);
             result.noise_left = std::lerp(1, (1 + squared_weights) / std::pow(1 + weights, 2), independence);
             return result;

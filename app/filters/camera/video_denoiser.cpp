@@ -37,8 +37,8 @@ struct DenoisedFrame : Memory {
 
 class VideoRun {
  public:
-  VideoRun(Device& device, const Denoiser& denoiser, const FrameStream& video, const Filter& filter, int frames,
-           const DriverCall& call_driver)
+  VideoRun(Device& device, const Denoiser& denoiser, const FrameStream& video, const Filter& filter,
+           int frames, const DriverCall& call_driver)
       : device_(device),
         video_(video),
         filter_(filter),
@@ -90,7 +90,8 @@ class VideoRun {
       uploads_.enqueueWriteBuffer(frame.buffer, CL_FALSE, 0, bytes_, bytes.data());
       uploads_.flush();
       const Thumbnail thumbnail({Format::of_video(video_.format), bytes});
-      if (last_ && (thumbnail.is_cut_from(*last_) || is_interlaced != noisy(number - 1).is_interlaced)) ++shot_;
+      if (last_ && (thumbnail.is_cut_from(*last_) || is_interlaced != noisy(number - 1).is_interlaced))
+        ++shot_;
       last_ = thumbnail;
       uploads_.finish();
     });
@@ -114,7 +115,8 @@ class VideoRun {
     const std::int64_t end = std::min<std::int64_t>(number + frames_ahead(frames_) + 1, count_);
     std::vector<std::int64_t> sources{number};
     std::vector<Frame> neighbours;
-    for (std::int64_t other = std::max<std::int64_t>(number - frames_behind(frames_), 0); other < end; ++other) {
+    for (std::int64_t other = std::max<std::int64_t>(number - frames_behind(frames_), 0); other < end;
+         ++other) {
       if (other == number || noisy(other).shot != noisy(number).shot) continue;
       sources.push_back(other);
       neighbours.push_back(on_device(other));
@@ -127,7 +129,8 @@ class VideoRun {
           append(launches, denoiser->analyse(on_device(analysed_)));
       }
       for (const Denoiser* denoiser : denoisers_of(number))
-        append(launches, denoiser->denoise(on_device(number), neighbours, filter_, result.buffer, result.noise));
+        append(launches,
+               denoiser->denoise(on_device(number), neighbours, filter_, result.buffer, result.noise));
       Progress progress;
       run_launches(device_, launches, progress);
       if (number == 0) require_no_stray_write(device_, launches);
@@ -159,8 +162,8 @@ class VideoRun {
   void start_check(DenoisedFrame& frame, std::uint32_t seed) {
     since_check_ = {};
     auto check = [seed, filter = filter_, format = Format::of_video(video_.format, frame.checked_field),
-                        sources = std::exchange(frame.sources, {}),
-                        result = std::vector(frame.host.get(), frame.host.get() + bytes_)] {
+                  sources = std::exchange(frame.sources, {}),
+                  result = std::vector(frame.host.get(), frame.host.get() + bytes_)] {
       std::vector<Picture> pictures;
       pictures.reserve(sources.size());
       for (const std::vector<std::byte>& source : sources) pictures.push_back({format, source});

@@ -12,7 +12,9 @@ namespace {
 /// The sum of two of a hash's bytes, about its mean. `pair` is 0 or 1.
 int bell_at(int x, int y, std::uint32_t key, int pair) {
   const std::uint32_t bits =
-      scrambled((static_cast<std::uint32_t>(x) * 0x9E3779B1U + static_cast<std::uint32_t>(y) * 0x7FEB352DU) ^ key) >> 16 * pair;
+      scrambled((static_cast<std::uint32_t>(x) * 0x9E3779B1U + static_cast<std::uint32_t>(y) * 0x7FEB352DU) ^
+                key) >>
+      16 * pair;
   return static_cast<int>(bits % 256 + bits / 256 % 256) - 255;
 }
 

@@ -28,7 +28,7 @@ struct AddedNoise {
   std::uint32_t key = 0;
   int gain = 0;
   bool is_like_a_camera = false;  ///< Otherwise it is independent in each sample.
-  Index pan;  ///< How far a camera has turned, in pixels.
+  Index pan;                      ///< How far a camera has turned, in pixels.
 };
 
 }  // namespace clscope::nlm

@@ -22,7 +22,9 @@ int resolve_frames(const Setup& setup) {
   return setup.is_live || setup.settings[kAddNoise] > 0 ? setup.settings[kFrames] : 1;
 }
 
-camera::Picture as_picture(const Array& rgba) { return {camera::Format::of_picture(rgba.layout()), rgba.as()}; }
+camera::Picture as_picture(const Array& rgba) {
+  return {camera::Format::of_picture(rgba.layout()), rgba.as()};
+}
 
 /// The noisy frames that a result draws on, and what it should be.
 struct ExactFrame {
@@ -55,7 +57,7 @@ class CameraDenoising : public Denoising {
     if (output + 1 < outputs().size()) return Denoising::reference(output, frame);
     constexpr double kRelativeError = 1e-3;
     return {.fill = [noise = exact_frame(frame)->denoiser->estimate().noise](const Box& box, auto numbers) {
-      for (int place = box.origin.x; Expected& number : numbers) {
+      for (int place = box.origin.x; Expected & number : numbers) {
         number = {noise.at(place), kRelativeError * noise.at(place)};
         ++place;
       }
@@ -67,7 +69,8 @@ class CameraDenoising : public Denoising {
   }
 
   [[nodiscard]] bool has_readings() const override { return true; }
-  [[nodiscard]] std::vector<Reading> readings(std::span<const Array> outputs, Progress& progress) const override {
+  [[nodiscard]] std::vector<Reading> readings(std::span<const Array> outputs,
+                                              Progress& progress) const override {
     std::vector<Reading> readings = Denoising::readings(outputs, progress);
     readings.push_back({"luma_noise", "Brightness noise", "levels", outputs.back().number(0)});
     readings.push_back({"chroma_noise", "Colour noise", "levels", outputs.back().number(1)});
@@ -124,14 +127,15 @@ class CameraDenoising : public Denoising {
   }
 
   [[nodiscard]] Reference exactly_denoised(std::int64_t frame) const override {
-    return {.tile = {256, 192},
-            .nanoseconds_per_element = 2500 + 2500 * static_cast<double>(past_.size()),
-            .fill = [exact = exact_frame(frame)](const Box& box, std::span<Expected> numbers) {
-              exact->denoiser->for_each_sample(box, [&](int channel, Index at, Expected expected) {
-                numbers[picture_layout(box.size).offset({at.x - box.origin.x, at.y - box.origin.y}) + channel] =
-                    expected;
-              });
-            }};
+    return {
+        .tile = {256, 192},
+        .nanoseconds_per_element = 2500 + 2500 * static_cast<double>(past_.size()),
+        .fill = [exact = exact_frame(frame)](const Box& box, std::span<Expected> numbers) {
+          exact->denoiser->for_each_sample(box, [&](int channel, Index at, Expected expected) {
+            numbers[picture_layout(box.size).offset({at.x - box.origin.x, at.y - box.origin.y}) + channel] =
+                expected;
+          });
+        }};
   }
 
   camera::Filter filter_;
@@ -144,6 +148,8 @@ class CameraDenoising : public Denoising {
 
 }  // namespace
 
-std::unique_ptr<Workload> prepare_camera(const Setup& setup) { return std::make_unique<CameraDenoising>(setup); }
+std::unique_ptr<Workload> prepare_camera(const Setup& setup) {
+  return std::make_unique<CameraDenoising>(setup);
+}
 
 }  // namespace clscope::nlm

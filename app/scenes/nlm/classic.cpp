@@ -64,6 +64,8 @@ class ClassicDenoising : public Denoising {
 
 }  // namespace
 
-std::unique_ptr<Workload> prepare_classic(const Setup& setup) { return std::make_unique<ClassicDenoising>(setup); }
+std::unique_ptr<Workload> prepare_classic(const Setup& setup) {
+  return std::make_unique<ClassicDenoising>(setup);
+}
 
 }  // namespace clscope::nlm

@@ -116,8 +116,8 @@ void Denoising::take_picture(Device& device, const std::shared_ptr<const Array>&
 Launch Denoising::add_noise(const Input& clean, const AddedNoise& noise, const cl::Buffer& noisy) const {
   if (is_like_a_camera_) {
     return for_each_pixel(
-        add_noise_, {clean.buffer, noisy, size().x, size().y, noise.key, noise.gain, noise.pan.x, noise.pan.y},
-        size());
+        add_noise_,
+        {clean.buffer, noisy, size().x, size().y, noise.key, noise.gain, noise.pan.x, noise.pan.y}, size());
   }
   const auto pixels = static_cast<int>(size().count());
   return for_each_pixel(add_noise_, {clean.buffer, noisy, pixels, noise.key, noise.gain}, {pixels});

@@ -6,8 +6,8 @@
 namespace clscope::nlm {
 
 /// What both methods share: the picture, the noise that is added to it, and the copies that the view shows.
-/// The outputs are the noisy picture, if noise is added, and the denoised one. At 16 bits those two are hidden,
-/// and come after their 8-bit copies. A method's own outputs come last.
+/// The outputs are the noisy picture, if noise is added, and the denoised one. At 16 bits those two are
+/// hidden, and come after their 8-bit copies. A method's own outputs come last.
 class Denoising : public Workload {
  public:
   explicit Denoising(const Setup& setup);
@@ -18,7 +18,8 @@ class Denoising : public Workload {
   [[nodiscard]] bool moves() const override { return adds_noise(); }
   [[nodiscard]] Reference reference(std::size_t output, std::int64_t frame) const override;
   [[nodiscard]] bool has_readings() const override { return adds_noise(); }
-  [[nodiscard]] std::vector<Reading> readings(std::span<const Array> outputs, Progress& progress) const override;
+  [[nodiscard]] std::vector<Reading> readings(std::span<const Array> outputs,
+                                              Progress& progress) const override;
 
  protected:
   /// `rest` holds the denoised picture, if OpenCL computes it, and then the method's own outputs.
@@ -36,7 +37,9 @@ class Denoising : public Workload {
   /// Of those that the kernels write: the noisy one, if any, and the denoised one.
   [[nodiscard]] std::size_t picture_count() const { return adds_noise() ? 2 : 1; }
   [[nodiscard]] bool adds_noise() const { return added_noise_ > 0; }
-  [[nodiscard]] bool is_noisy(std::size_t output) const { return adds_noise() && output % picture_count() == 0; }
+  [[nodiscard]] bool is_noisy(std::size_t output) const {
+    return adds_noise() && output % picture_count() == 0;
+  }
   [[nodiscard]] AddedNoise noise_at(std::int64_t frame) const;
 
  private:

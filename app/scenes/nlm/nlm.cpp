@@ -21,7 +21,8 @@ const Scene& scene() {
       .name = "nlm",
       .title = "Denoise",
       .summary = "Non-local means: each pixel becomes the mean of the neighbours that look like it",
-      .parameters = {kMethod, kStrength, kLuma, kChroma, kFrames, kSearch, kPatch, kSigma, kAddNoise, kNoiseKind, kResolution, kDepth, kTile},
+      .parameters = {kMethod, kStrength, kLuma, kChroma, kFrames, kSearch, kPatch, kSigma, kAddNoise,
+                     kNoiseKind, kResolution, kDepth, kTile},
       .variants = {{"brute", "Every pixel compares whole patches, from global memory"},
                    {"texture", "The same loads, through the texture cache"},
                    {.name = "rows",
@@ -42,17 +43,22 @@ const Scene& scene() {
                    {.name = "cpu",
                     .help = "A tile for each core, in wide vectors, with each weight used twice",
                     .tunings = {"tile=64x32", "tile=64x64", "tile=128x16", "tile=128x64", "tile=256x32"}},
-                   {camera::kVariant, "Method camera: non-local means and a Wiener filter on four levels of a pyramid"}},
+                   {camera::kVariant,
+                    "Method camera: non-local means and a Wiener filter on four levels of a pyramid"}},
       .fastest_on_gpu = {"tensor", "tuned", "unrolled"},
       .fastest_on_cpu = {"cpu", "unrolled"},
-      .variant_for_auto = [](const Settings& settings, bool has_input) { return is_camera_method(settings, kAuto, has_input) ? camera::kVariant : ""; },
+      .variant_for_auto =
+          [](const Settings& settings, bool has_input) {
+            return is_camera_method(settings, kAuto, has_input) ? camera::kVariant : "";
+          },
       .probe = "resolution=131x35 add_noise=0 sigma=0.1 strength=1",
       .view = ViewKind::kPicture,
       .takes = InputKind::kPicture,
       .lighter_on_cpu = "resolution=1280x720",
       .awkward_cases = {"resolution=1x1", "resolution=131x67", "resolution=3x70 add_noise=0 sigma=0.2",
                         "resolution=67x35 search=9 patch=3 add_noise=0.2 depth=16",
-                        "resolution=97x41 add_noise=0.004 sigma=0.004", "resolution=75x53 frames=3 noise=camera luma=1.5 chroma=0.5"},
+                        "resolution=97x41 add_noise=0.004 sigma=0.004",
+                        "resolution=75x53 frames=3 noise=camera luma=1.5 chroma=0.5"},
       .tiny_cases = {"resolution=35x3 search=3 patch=5", "resolution=3x2 search=3 patch=1 depth=16"},
       .prepare = prepare};
   return nlm;

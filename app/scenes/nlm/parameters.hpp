@@ -12,11 +12,12 @@ namespace clscope::nlm {
 // The parameters that the scene and `clscope denoise` share.
 constexpr std::string_view kCamera = "camera";
 constexpr std::array<std::string_view, 2> kMethods{"classic", kCamera};
-constexpr ChoiceParam kMethod{
-    .name = "method",
-    .choices = kMethods,
-    .automatic = true,
-    .help = "camera removes real cameras' noise, and classic is plain non-local means; auto is camera for your own input"};
+constexpr ChoiceParam kMethod{.name = "method",
+                              .choices = kMethods,
+                              .automatic = true,
+                              .help =
+                                  "camera removes real cameras' noise, and classic is plain non-local means; "
+                                  "auto is camera for your own input"};
 constexpr RealParam kLuma{
     .name = "luma", .initial = 1, .min = 0, .max = 4, .help = "Strength for brightness, with method camera"};
 constexpr RealParam kChroma{

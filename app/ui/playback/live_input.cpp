@@ -39,7 +39,8 @@ void LiveInput::follow(Session& session, Player& player) {
   awaits_frame_ = false;
   session.set_data(frame.picture);
 
-  const bool is_due = since_preparing_.elapsed() > kEstimateLife && !player.slow_frame() && !(player.current() != nullptr && player.current()->workload().follows_its_data());
+  const bool is_due = since_preparing_.elapsed() > kEstimateLife && !player.slow_frame() &&
+                      !(player.current() != nullptr && player.current()->workload().follows_its_data());
   if (prepared_size_ == frame.picture->size() && !is_due && !paused) return player.feed(frame.picture);
   prepared_size_ = frame.picture->size();
   since_preparing_ = {};

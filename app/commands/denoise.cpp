@@ -4,6 +4,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/denoise_folder.hpp"
+#include "core/text.hpp"
 #include "media/video_file.hpp"
 #include "platform/byte_stream.hpp"
 #include "scenes/catalogue.hpp"
@@ -41,7 +42,14 @@ struct DenoiseOptions : FileOptions {
 };
 
 /// The one place that chooses how pictures and videos are denoised.
-std::unique_ptr<DenoiseMethod> choose_method(FileRun& run) { return make_classic_method(run); }
+std::unique_ptr<DenoiseMethod> choose_method(FileRun& run, const std::string& asked_variant) {
+  const std::string variant = lower_case(asked_variant);
+  const bool is_camera = nlm::is_camera_method(run.settings, variant, true);
+  if (variant != kAuto && is_camera != (variant == camera::kVariant))
+    throw UsageError("variant {} is not one of method={}", variant, run.settings[nlm::kMethod]);
+  run.settings.resolve(nlm::kMethod, std::string(nlm::kMethods[is_camera ? 1 : 0]));
+  return is_camera ? make_camera_method(run) : make_classic_method(run);
+}
 
 DenoisedFile denoise_picture(const DenoiseRun& run, const FileOptions& options) {
   PictureDenoising picture(run, options.selection.input, options.out);
@@ -70,7 +78,7 @@ ExitStatus run_denoise(const DenoiseOptions& asked) {
   }
 
   FileRun files("denoise", options, nlm::scene(), denoise_parameters());
-  const std::unique_ptr<DenoiseMethod> method = choose_method(files);
+  const std::unique_ptr<DenoiseMethod> method = choose_method(files, options.selection.variant);
   const DenoiseRun run{files, *method, asked.quality};
   if (plan) return denoise_into_folder(run, *plan);
 
@@ -90,13 +98,14 @@ ExitStatus run_denoise(const DenoiseOptions& asked) {
 }  // namespace
 
 std::vector<Parameter> denoise_parameters() {
-  return {nlm::kSearch, nlm::kPatch, nlm::kSigma, nlm::kStrength};
+  return {nlm::kMethod,   nlm::kSearch, nlm::kPatch,  nlm::kSigma,
+          nlm::kStrength, nlm::kLuma,   nlm::kChroma, nlm::kFrames};
 }
 
 Command denoise_command() {
   return {"denoise",
-          "Remove noise from a picture, a video, Y4M on - or a folder; --set takes search, patch, sigma and "
-          "strength",
+          "Remove noise from a picture, a video, Y4M on - or a folder; --set takes method, strength, luma, "
+          "chroma, frames, search, patch and sigma",
           run_denoise};
 }
 

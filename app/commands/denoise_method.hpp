@@ -27,5 +27,7 @@ bool leaves_unchanged(const Settings& settings);
 
 /// Non-local means on RGB, with one level of noise for a whole picture or video.
 std::unique_ptr<DenoiseMethod> make_classic_method(FileRun& run);
+/// The pyramid of filters/camera, which measures the noise of each picture and frame.
+std::unique_ptr<DenoiseMethod> make_camera_method(FileRun& run);
 
 }  // namespace clscope

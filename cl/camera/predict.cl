@@ -23,7 +23,7 @@ INLINE float colour_level(__local const float* summary) {
 }
 
 // `neighbours` holds the slots of `count` frames nearby, in four bits each. `sigma` is the noise to remove in place
-// of what is measured, or negative. `noise` gets the deviations that are measured in brightness and in colour.
+// of what is measured, or negative. `noise` gets the deviations that are measured in brightness, in colour and in a sample.
 __kernel void predict(__global const float* restrict summaries, __global const float* restrict layers,
                       __global float* restrict constants, __global float* restrict noise, int slot, uint neighbours,
                       int count, int is_yuv, int is_halved, float sigma, float luma, float chroma) {
@@ -78,5 +78,5 @@ __kernel void predict(__global const float* restrict summaries, __global const f
                    : kind < PIXEL_VARIANCES   ? output
                                               : variance;
   }
-  FOR_EACH(i, 2) noise[i] = sqrt(i == 0 ? measured.x : (measured.y + measured.z) / 2);
+  FOR_EACH(i, 3) noise[i] = sqrt(i == 0 ? measured.x : i == 1 ? (measured.y + measured.z) / 2 : in_samples);
 }

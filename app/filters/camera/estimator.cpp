@@ -9,7 +9,7 @@ namespace clscope::camera {
 namespace {
 
 Array cosine_table() {
-  Array table({{kCellSide, kCellSide}});
+  Array table(Layout{{kCellSide, kCellSide}});
   for (std::size_t place = 0; float& cosine : table.as<float>()) {
     const Index at = index_at(place++, table.size());
     cosine = static_cast<float>(std::cos(std::numbers::pi * at.x * (at.y + 0.5) / kCellSide) *
@@ -19,7 +19,7 @@ Array cosine_table() {
 }
 
 Array weight_table() {
-  Array table({{static_cast<int>(fitted_weights().size())}});
+  Array table(Layout{{static_cast<int>(fitted_weights().size())}});
   table.write({}, fitted_weights());
   return table;
 }

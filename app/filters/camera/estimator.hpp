@@ -4,8 +4,13 @@
 
 namespace clscope::camera {
 
-/// The deviations of the noise in brightness and in colour, on the scale of 8 bits.
-constexpr Layout kNoiseLayout{{2}, 1, Scalar::kF32};
+/// The deviations of the noise that was measured, on the scale of 8 bits.
+struct Noise {
+  float luma = 0;
+  float chroma = 0;
+  float in_samples = 0;  ///< Of red, green and blue, or of Y. It is what Filter::sigma replaces.
+};
+constexpr Layout kNoiseLayout{{3}, 1, Scalar::kF32};
 
 /// The kernels that measure a picture's noise, and work out the constants of its filters.
 class Estimator {

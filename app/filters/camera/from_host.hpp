@@ -11,9 +11,6 @@
 // reference, and if that fails, these throw Error with ExitStatus::kWrong.
 namespace clscope::camera {
 
-/// The deviations of the noise in brightness and in colour, on the scale of 8 bits.
-using Noise = std::array<float, 2>;
-
 /// Denoises RGBA pictures of one depth, a tile at a time.
 class PictureDenoiser {
  public:
@@ -47,7 +44,7 @@ using DriverCall = std::function<void(const std::function<void()>& work)>;
 
 struct VideoResult {
   StreamTimes times;
-  Noise noise{};  ///< The mean of all frames'.
+  Noise noise{};  ///< That of the noisiest frame.
 };
 
 /// Each result draws on up to `frames` frames around it, of the same shot. Interlaced frames are filtered

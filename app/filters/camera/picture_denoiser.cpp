@@ -67,7 +67,7 @@ Noise PictureDenoiser::denoise(const Array& in, float to_levels, const Filter& f
   }
   require_right(verdict, kVariant, device_.info());
   Noise noise{};
-  device_.queue().enqueueReadBuffer(noise_, CL_TRUE, 0, sizeof noise, noise.data());
+  device_.queue().enqueueReadBuffer(noise_, CL_TRUE, 0, sizeof noise, &noise);
   return noise;
 }
 

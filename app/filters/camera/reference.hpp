@@ -61,7 +61,7 @@ constexpr Box clipped(const Box& box, Extent size) {
 
 struct Estimate {
   std::array<double, kConstants> constants{};
-  std::array<double, 2> noise{};  ///< The deviations in brightness and in colour.
+  std::array<double, 3> noise{};  ///< As Noise has it.
 };
 
 /// `frames` holds the picture, and then its neighbours in time.

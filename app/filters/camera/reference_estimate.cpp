@@ -192,7 +192,8 @@ Estimate exact_estimate(std::span<const Picture> frames, const Filter& filter) {
   const double gain = filter.sigma < 0 ? 1 : std::pow(filter.sigma, 2) / in_samples;
   const Channels strengths{filter.luma, filter.chroma, filter.chroma};
 
-  Estimate estimate{.noise = {std::sqrt(measured[0]), std::sqrt(std::midpoint(measured[1], measured[2]))}};
+  Estimate estimate{.noise = {std::sqrt(measured[0]), std::sqrt(std::midpoint(measured[1], measured[2])),
+                              std::sqrt(in_samples)}};
   std::ranges::transform(outputs, estimate.constants.begin(),
                          [](double output) { return std::clamp(output, -30.0, 30.0); });
   const auto to_variance = [&](double& constant, int k) {

@@ -65,8 +65,7 @@ class VideoRun {
                                          .write = [this](std::int64_t number) { write(number); }},
                                         Progress());
     finish_check();
-    const auto mean = [&](double sum) { return static_cast<float>(sum / static_cast<double>(times.items)); };
-    return {times, {mean(noise_sums_[0]), mean(noise_sums_[1])}};
+    return {times, noise_};
   }
 
  private:
@@ -146,9 +145,9 @@ class VideoRun {
     Noise noise{};
     call_driver_([&] {
       downloads_.enqueueReadBuffer(frame.buffer, CL_FALSE, 0, bytes_, frame.host.get());
-      downloads_.enqueueReadBuffer(frame.noise, CL_TRUE, 0, sizeof noise, noise.data());
+      downloads_.enqueueReadBuffer(frame.noise, CL_TRUE, 0, sizeof noise, &noise);
     });
-    for (const int channel : {0, 1}) noise_sums_[channel] += noise[channel];
+    if (noise.in_samples > noise_.in_samples) noise_ = noise;
     if (!frame.sources.empty()) start_check(frame, static_cast<std::uint32_t>(number));
     if (checking_.valid() && checking_.wait_for(Seconds(0)) == std::future_status::ready) finish_check();
     if (rest_ && since_check_.elapsed() > *rest_) {
@@ -199,7 +198,7 @@ class VideoRun {
   std::map<int, Denoiser> denoisers_;  ///< By field.
   std::int64_t analysed_ = 0;
   // The writer's.
-  std::array<double, 2> noise_sums_{};
+  Noise noise_;
   Stopwatch since_check_;
   std::optional<Seconds> rest_;
   std::future<Verdict> checking_;

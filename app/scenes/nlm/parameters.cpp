@@ -5,6 +5,7 @@
 
 #include "filters/nlm/filter.hpp"
 #include "platform/error.hpp"
+#include "scenes/choice.hpp"
 
 namespace clscope::nlm {
 
@@ -24,14 +25,13 @@ bool resolve_method(Settings& settings, std::string_view variant) {
 camera::Filter camera_filter(const Settings& settings, double levels_to_white) {
   // The coarser levels see further, so each level's windows are smaller than the classic method's.
   constexpr int kLargestSearchRadius = 5;
-  constexpr double kLeast = 1e-3;
+  const double sigma = unless_auto(settings, kSigma).value_or(-1);
+  const double strength = sigma == 0 ? 0 : settings[kStrength];
   return {.search_radius = std::min(settings[kSearch] / 3, kLargestSearchRadius),
           .patch_radius = settings[kPatch] / 4,
-          .luma = static_cast<float>(settings[kStrength] * settings[kLuma]),
-          .chroma = static_cast<float>(settings[kStrength] * settings[kChroma]),
-          .sigma = settings.is(kSigma, kAuto)
-                       ? -1
-                       : static_cast<float>(std::max(settings[kSigma] * levels_to_white, kLeast))};
+          .luma = static_cast<float>(strength * settings[kLuma]),
+          .chroma = static_cast<float>(strength * settings[kChroma]),
+          .sigma = sigma > 0 ? static_cast<float>(sigma * levels_to_white) : -1};
 }
 
 double resolve_sigma(Settings& settings, const Array& picture, double levels_to_white, double added_noise) {

@@ -61,8 +61,7 @@ constexpr std::array<std::string_view, 2> kNoiseKinds{"white", kCamera};
 constexpr ChoiceParam kNoiseKind{.name = "noise",
                                  .choices = kNoiseKinds,
                                  .automatic = true,
-                                 .help = "The kind of noise that is added; auto suits the method",
-                                 .label = "Kind of noise"};
+                                 .help = "The kind of noise that is added; auto suits the method"};
 
 // `denoise` takes these from its file, and from `tune`.
 constexpr std::array<std::string_view, 4> kResolutionPresets{"640x360", "1280x720", "1920x1080", "3840x2160"};

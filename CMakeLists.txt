@@ -113,7 +113,7 @@ clscope_layer(app/commands features stress ui workers CLI11::CLI11)
 
 # The assembler embeds kernels, shaders, sketches, the HTML reports' parts and the font, each under its own path.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} cl/* glsl/* assets/page/* assets/reproducer/*
-     assets/sketches/*.cl app/features/*.c app/features/*.h)
+     assets/sketches/*.cl assets/story.json app/features/*.c app/features/*.h)
 include(cmake/embed.cmake)
 embed_files(core ${embedded} packaging/clscope.1 packaging/completion.bash ${CLSCOPE_FONTS})
 

@@ -32,6 +32,10 @@ _clscope() {
   elif [[ $prev == --variant || $prev == --race ]]; then
     [[ $prev == --variant ]] && offers='auto all'
     for word in "${scenes[@]}"; do offers+=" ${known["variants $word"]}"; done
+  elif [[ $prev == --tour && $cur != -* ]]; then
+    mapfile -t COMPREPLY < <(compgen -W all -- "$cur")
+    _filedir json
+    return
   elif [[ $kind == DIR ]]; then
     _filedir -d
     return

@@ -50,6 +50,12 @@ void Flags::text(const std::string& name, const std::string& kind, const std::st
   });
 }
 
+void Flags::optional_text(const std::string& name, const std::string& kind, const std::string& help,
+                          std::optional<std::string>& target) const {
+  add(name, kind, help, [&target](const std::string& value) { target = value; });
+  parser.get_option(name)->expected(0, 1);
+}
+
 void Flags::toggle(const std::string& name, const std::string& help, bool& target) const {
   parser.add_flag(name, target, help);
 }

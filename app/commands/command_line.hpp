@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,9 @@ struct Flags {
                   const Take& take) const;
   void text(const std::string& name, const std::string& kind, const std::string& help,
             std::string& target) const;
+  /// The value may be left out, and `target` is then an empty string.
+  void optional_text(const std::string& name, const std::string& kind, const std::string& help,
+                     std::optional<std::string>& target) const;
   void toggle(const std::string& name, const std::string& help, bool& target) const;
   void time(const std::string& name, const std::string& help, auto& target) const {
     add(name, "TIME", help, [&target](const std::string& value) { target = parse_duration(value); });

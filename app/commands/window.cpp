@@ -7,19 +7,24 @@
 #include "core/text.hpp"
 #include "engine/job_record.hpp"
 #include "media/live_source.hpp"
+#include "platform/environment.hpp"
 #include "platform/fatal_library.hpp"
 #include "platform/stop.hpp"
 #include "scenes/catalogue.hpp"
+#include "scenes/sketch/sketch.hpp"
 
 namespace clscope {
 namespace {
+
+/// The value of --tour that asks for the walk.
+constexpr const char* kEveryVariant = "all";
 
 struct WindowOptions : SceneOptions {
   std::string baseline;
   bool full_screen = false;
   bool large_text = false;
   bool hides_panel = false;
-  bool tour = false;
+  std::optional<std::string> tour;  ///< Empty for a plain --tour.
   std::optional<Seconds> tour_pace;
   std::string race;
   std::string preset;
@@ -38,7 +43,9 @@ struct WindowOptions : SceneOptions {
     flags.toggle("--fullscreen", "Fill the screen", full_screen);
     flags.toggle("--large-text", "Text for the back of the room", large_text);
     flags.toggle("--no-panel", "Hide the panel, and show only the frame rate and kernel time", hides_panel);
-    flags.toggle("--tour", "Walk through the scenes and their variants, with captions", tour);
+    flags.optional_text("--tour", "[FILE|all]",
+                        "Tell the built-in story, give the talk in a file, or walk through all variants",
+                        tour);
     flags.time("--tour-pace", "How long the tour stays at each stop; Page Up and Page Down take over",
                tour_pace);
     flags.text("--race", "VARIANT", "Run this variant beside the chosen one", race);
@@ -84,9 +91,36 @@ WindowOptions with_checks(WindowOptions options) {
   require_check_pattern(options.only);
   if (!options.opens_checks) return options;
   scenes.clear();
-  if (options.tour || options.tour_pace || !options.race.empty() || !options.baseline.empty())
+  if (options.tour || !options.race.empty() || !options.baseline.empty())
     throw UsageError("--tour, --race and --baseline need a scene other than {}", kFeaturesScene);
   return options;
+}
+
+/// --tour may have no value, so a scene's name that follows it is still the scene.
+WindowOptions with_tour(WindowOptions options) {
+  if (options.tour_pace && !options.tour) options.tour = "";
+  if (!options.tour) return options;
+  Selection& selection = options.selection;
+  const std::string word = lower_case(*options.tour);
+  if (selection.scenes.empty() && (word == kFeaturesScene || names_sketch(*options.tour) ||
+                                   std::ranges::count(all_scenes(), word, &Scene::name) > 0))
+    selection.scenes = {std::exchange(*options.tour, "")};
+  const bool has_start = !selection.scenes.empty() || was_given(options, "--variant") ||
+                         !options.race.empty() || !options.preset.empty() || !options.baseline.empty();
+  if (word == kEveryVariant || (has_start && options.tour->empty())) {
+    options.tour = kEveryVariant;
+  } else if (has_start) {
+    throw UsageError(
+        "the stops of '{}' say what to show, so it takes no scene, --variant, --race, --preset or --baseline",
+        *options.tour);
+  }
+  return options;
+}
+
+TourKind tour_kind_of(const WindowOptions& options) {
+  return options.tour.value_or("").empty() ? TourKind::kStory
+         : options.tour == kEveryVariant   ? TourKind::kWalk
+                                           : TourKind::kTalk;
 }
 
 /// The preset fills in what the command line leaves open.
@@ -165,7 +199,7 @@ std::string command_line_of(const Application& app, const WindowOptions& options
   const Pipeline* current = app.player.current();
   if (!app.shows_checks() && current != nullptr && &current->route() != app.runner.drivers.routes().front())
     drivers.interop = current->route().name;
-  const std::vector<std::string> choice = driver_arguments(drivers, options.fault);
+  const std::vector<std::string> choice = driver_arguments(drivers, app.session.fault);
   words.insert(words.end(), choice.begin() + (drivers.interop == kAuto ? 2 : 0), choice.end());
 
   const WindowState& window = app.window;
@@ -176,7 +210,7 @@ std::string command_line_of(const Application& app, const WindowOptions& options
   add(window.full_screen, {"--fullscreen"});
   add(window.large_text, {"--large-text"});
   add(window.hides_panel, {"--no-panel"});
-  add(app.tour.is_on(), {"--tour"});
+  add(app.tour.is_on() && !app.tour.is_scripted(), {"--tour"});
   std::ranges::transform(words, words.begin(), shell_quoted);
   return "clscope " + join(words, " ");
 }
@@ -219,9 +253,23 @@ void set_up_presenting(Application& app, const WindowOptions& options, const std
   app.status.require_frame(app.session.verifies);
   app.session.rivals[app.session.job().scene] = race;
   app.tour.pace = options.tour_pace.value_or(kTourPace);
-  if (options.tour || options.tour_pace) app.tour.toggle();
+  Presenter& presenter = app.presenter;
+  presenter.options.selection = options.selection;
+  presenter.options.verifies = app.session.verifies;
+  presenter.options.fault = options.fault;
+  presenter.times_talks = options.tour_pace.has_value();
+  presenter.kind = tour_kind_of(options);
+  if (presenter.kind == TourKind::kTalk) presenter.talk_file = *options.tour;
+  if (options.tour) presenter.start();
   if (!app.edits.drafts.restorable().empty() && !options.opens_checks)
     app.messages.notice = "The editor has unsaved text from an earlier run. E opens it";
+}
+
+/// A talk's bad stops are listed together with those that the device refuses, so they wait for the window,
+/// unless none can open.
+void require_readable_talk(const std::string& file, const Selection& selection) {
+  const std::string problems = describe_problems(file, load_talk(file, {.selection = selection}));
+  if (!problems.empty() && !has_display()) throw UsageError("{}", problems);
 }
 
 ExitStatus show_window(const WindowOptions& options, std::function<Report()> stress_run) {
@@ -235,7 +283,8 @@ ExitStatus show_window(const WindowOptions& options, std::function<Report()> str
   const Scene& opening = baseline && selection.scenes.empty() ? *baseline->entries().front().job.scene
                                                               : find_scene(shown_scene(options.selection));
   jobs_for(selection, opening, false);
-  const std::string race = options.race.empty() ? "" : variant_named(opening, options.race);
+  const std::string race = options.race.empty() ? "" : rival_named(opening, options.race);
+  if (tour_kind_of(options) == TourKind::kTalk) require_readable_talk(*options.tour, options.selection);
   const bool remembers = !stress_run;
   const WindowState state = opening_state(options, remembers);
   // A camera may be plugged in later, so the panel reports its errors.
@@ -282,7 +331,7 @@ ExitStatus run_window_command(const WindowOptions& options) {
   set_status_when_stuck(ExitStatus::kNothingRan);
   explain_crashes(
       "If a sketch or an edited kernel was running, look there for a stray index. Unsaved edits are kept");
-  return show_window(with_preset(with_checks(options)), {});
+  return show_window(with_preset(with_checks(with_tour(options))), {});
 }
 
 }  // namespace

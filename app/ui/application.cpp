@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <tuple>
 
+#include "scenes/catalogue.hpp"
 #include "scenes/sketch/sketch.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -17,7 +18,9 @@ Application::Application(const Drivers& drivers, std::vector<Job> jobs, std::siz
       tour(session, player.loader),
       measurements(player.playback, status, drivers.device().info().is_cpu),
       runner(drivers, fault, player, std::move(baseline), session, messages, status),
-      files(session, runner.live, messages) {
+      files(session, runner.live, messages),
+      presenter(session, tour, runner, messages) {
+  files.open_talk = [this](const std::filesystem::path& file) { presenter.open_talk(file); };
   menu.show_scenes = [this] {
     if (shows_checks_) select(session.selected());
     edits.follow(*session.job().scene);
@@ -35,9 +38,13 @@ bool Application::update(Extent canvas) {
   measurements.update();
   const bool has_results = checks.update();
   if (shows_checks_) return has_results;
-  tour.update(player.playback.paused() ? Seconds(0) : passed, runner.stats.steady().kernel,
-              runner.live.name());
   follow_edits();
+  presenter.update();
+  // A talk opens the window on its first stop.
+  if (tour.is_waiting() && player.current() == nullptr) {
+    runner.watch_for_a_hang(passed);
+    return false;
+  }
   const Player::Update update = runner.update(canvas, edits.is_unconfirmed());
   if (update.rejected) recover(*update.rejected);
   try {
@@ -46,6 +53,8 @@ bool Application::update(Extent canvas) {
     if (const Failure failure = current_failure(); failure.status != ExitStatus::kInterrupted)
       recover_from_rival(failure.message);
   }
+  tour.update(player.playback.paused() ? Seconds(0) : passed, runner.stats.steady().kernel,
+              runner.live.name());
   if (edits.is_unconfirmed() && !runner.is_changing()) edits.confirm();
   runner.watch_for_a_hang(passed);
   return update.has_frame;
@@ -90,9 +99,16 @@ void Application::select(std::size_t place) {
   if (std::exchange(shows_checks_, false)) session.request();
 }
 
+std::size_t Application::place_of_key(std::size_t key) const {
+  const std::size_t built_in = all_scenes().size();
+  if (key == built_in) return session.jobs().size();
+  return key > built_in && key <= session.jobs().size() ? key - 1 : key;
+}
+
 void Application::show_checks() {
   if (!checks.validate || std::exchange(shows_checks_, true)) return;
-  if (tour.is_on()) tour.toggle();
+  // A speaker's next click comes back to the talk.
+  if (tour.is_on() && !tour.has_speaker()) presenter.toggle();
   if (session.is_comparing()) session.toggle_baseline();
   measurements.cancel();
   runner.suspend();

@@ -6,6 +6,7 @@
 #include "ui/files/window_state.hpp"
 #include "ui/playback/measurements.hpp"
 #include "ui/playback/runner.hpp"
+#include "ui/presenting/presenter.hpp"
 #include "ui/state/check_run.hpp"
 #include "ui/state/tour.hpp"
 
@@ -28,6 +29,9 @@ class Application {
   [[nodiscard]] std::size_t selected() const {
     return shows_checks_ ? session.jobs().size() : session.selected();
   }
+  /// The place that a digit selects, from 0 for the key 1. The driver checks keep the key after the built-in
+  /// scenes, and sketches follow them.
+  [[nodiscard]] std::size_t place_of_key(std::size_t key) const;
   /// Shows the driver checks, which start the first time. No scene computes until one is selected.
   void show_checks();
   [[nodiscard]] bool shows_checks() const { return shows_checks_; }
@@ -43,6 +47,7 @@ class Application {
   Measurements measurements;
   Runner runner;
   UserFiles files;
+  Presenter presenter;
   std::optional<Question> question;
   FileMenu menu{edits, files, window, messages, question};
   CheckRun checks{status};  ///< It goes on while a scene is shown. A stress run gives it nothing to run.

@@ -52,7 +52,11 @@ KeyGroup scene_keys(Application& app) {
   return {"Scene",
           {{{GLFW_KEY_UP, GLFW_KEY_DOWN}, "↑  ↓", "Previous or next variant", next_variant},
            {{GLFW_KEY_SPACE}, "Space", "Pause", [&](int) { session.toggle_pause(); }, true},
-           {{GLFW_KEY_N, GLFW_KEY_RIGHT}, "N  →", "Step one frame", [&](int) { app.runner.step(); }, true},
+           {{GLFW_KEY_N, GLFW_KEY_RIGHT},
+            app.tour.is_scripted() ? "N" : "N  →",
+            "Step one frame",
+            [&](int) { app.runner.step(); },
+            true},
            {{GLFW_KEY_W}, "W", "Next view, such as wireframe", [&](int) { session.next_view(); }, true},
            {{GLFW_KEY_R}, "R", "Reset the view", [&](int) { session.reset_view(); }, true},
            {{GLFW_KEY_I}, "I", "Next interop route", [&](int) { app.runner.next_route(); }, true},
@@ -60,6 +64,7 @@ KeyGroup scene_keys(Application& app) {
            {{GLFW_KEY_M}, "M", "Measure every variant", measure},
            {{GLFW_KEY_B}, "B", "Wipe against the baseline", [&](int) { session.toggle_baseline(); }},
            {{GLFW_KEY_X}, "X", "Race the plainest variant", [&](int) { session.toggle_race(); }},
+           {{GLFW_KEY_J}, "J", "Inject a fault, or remove it", [&](int) { app.runner.toggle_fault(); }},
            {{GLFW_KEY_E, kControl + GLFW_KEY_E}, "E", "Edit the code", edit},
            {{kControl + GLFW_KEY_S, kControl + kShift + GLFW_KEY_S}, "Ctrl+S", "Save the edits", save}}};
 }
@@ -77,17 +82,48 @@ KeyGroup wall_keys(Application& app) {
            {{GLFW_KEY_W}, "W", "Name every tile", flip(app.window.names_tiles)}}};
 }
 
+void present_in_full_screen(Application& app) {
+  app.presenter.take_over();
+  app.window.full_screen = true;
+}
+
+/// All that clickers send. During a story or a talk, these keys mean nothing else.
+KeyGroup clicker_keys(Application& app) {
+  const auto move = [&app](int direction) {
+    return [&app, direction](int) {
+      app.select(app.session.selected());
+      app.presenter.move(direction);
+    };
+  };
+  const auto next_variant = [&](int which) { app.session.next_variant(2 * which - 1); };
+  return {
+      "Talk",
+      {{{GLFW_KEY_PAGE_DOWN, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_ENTER}, "→  ↓", "Next stop", move(1)},
+       {{GLFW_KEY_PAGE_UP, GLFW_KEY_LEFT, GLFW_KEY_UP, GLFW_KEY_BACKSPACE},
+        "←  ↑",
+        "Previous stop",
+        move(-1)},
+       {{GLFW_KEY_B, GLFW_KEY_PERIOD}, "B  .", "Blank the screen", [&](int) { app.tour.toggle_blank(); }},
+       {{GLFW_KEY_LEFT_BRACKET, GLFW_KEY_RIGHT_BRACKET}, "[  ]", "Previous or next variant", next_variant}}};
+}
+
 KeyGroup window_keys(Application& app) {
   WindowState& window = app.window;
   const auto escape = [&](int) {
     if (std::exchange(window.shows_keys, false) || (app.shows_checks() && app.checks.wall.close())) return;
     if (!app.shows_checks() && window.close_editor()) return;
+    // One button of many clickers sends F5 and Esc in turn.
+    if (app.tour.has_speaker()) {
+      if (!app.tour.is_blank()) app.messages.notice = "T ends the talk, and F leaves full screen";
+      return app.tour.take_over();
+    }
     if (!std::exchange(window.full_screen, false)) app.menu.quit();
   };
   const auto open = [&](int which) { which == 0 ? app.menu.browse() : app.menu.offer_recent(); };
   KeyGroup group{
       "Window",
-      {{digit_codes(), "1, 2, 3…", "Switch scene", [&](int which) { app.select(which / 2); }, true},
+      {{digit_codes(), "1, 2, 3…", "Switch scene",
+        [&](int which) { app.select(app.place_of_key(which / 2)); }, true},
        {{GLFW_KEY_F, GLFW_KEY_F11}, "F  F11", "Full screen", flip(window.full_screen), true},
        {{GLFW_KEY_L}, "L", "Large text", flip(window.large_text), true},
        {{GLFW_KEY_H}, "H", "Hide the panel", flip(window.hides_panel)},
@@ -97,19 +133,37 @@ KeyGroup window_keys(Application& app) {
        {{kControl + GLFW_KEY_O, kControl + kShift + GLFW_KEY_O}, "Ctrl+O", "Open a file", open},
        {{kControl + GLFW_KEY_C}, "Ctrl+C", "Copy as command", [&](int) { app.copy_command(); }},
        {{'?', GLFW_KEY_F1}, "?  F1", "These keys", flip(window.shows_keys)},
-       {{GLFW_KEY_ESCAPE}, "Esc", "Leave full screen, or close", escape, true}}};
+       {{GLFW_KEY_ESCAPE},
+        "Esc",
+        app.tour.has_speaker() ? "Bring the picture back" : "Leave full screen, or close",
+        escape,
+        true}}};
   if (app.shows_checks()) return group;
   group.keys.insert(
       group.keys.begin() + 1,
-      {{{GLFW_KEY_T}, "T", "Tour, by timer", [&](int) { app.tour.toggle(); }},
-       {{GLFW_KEY_PAGE_DOWN}, "Page Down", "Next stop of the tour", [&](int) { app.tour.move(1); }},
-       {{GLFW_KEY_PAGE_UP}, "Page Up", "Previous stop", [&](int) { app.tour.move(-1); }}});
+      {{{GLFW_KEY_T}, "T", "Start or end the tour or talk", [&](int) { app.presenter.toggle(); }},
+       {{GLFW_KEY_F5}, "F5", "Present it in full screen", [&](int) { present_in_full_screen(app); }},
+       {{GLFW_KEY_A}, "A", "Add this to your talk", [&](int) { app.presenter.add_stop(app.files.preset()); }},
+       {{GLFW_KEY_PAGE_DOWN}, "Page Down", "Next stop of the tour", [&](int) { app.presenter.move(1); }},
+       {{GLFW_KEY_PAGE_UP}, "Page Up", "Previous stop", [&](int) { app.presenter.move(-1); }}});
   return group;
 }
 
 /// The keys that work on what the window shows.
 std::vector<KeyGroup> key_groups(Application& app) {
-  return {app.shows_checks() ? wall_keys(app) : scene_keys(app), window_keys(app)};
+  std::vector<KeyGroup> groups{app.shows_checks() ? wall_keys(app) : scene_keys(app), window_keys(app)};
+  if (!app.tour.is_scripted()) return groups;
+  const KeyGroup clicker = clicker_keys(app);
+  // The clicker's rows come first, and those that they hide are left out.
+  for (KeyGroup& group : groups) {
+    std::erase_if(group.keys, [&](const Key& key) {
+      return std::ranges::any_of(clicker.keys, [&](const Key& taken) {
+        return std::ranges::count(taken.codes, key.codes.front()) > 0;
+      });
+    });
+  }
+  groups.front().keys.insert(groups.front().keys.begin(), clicker.keys.begin(), clicker.keys.end());
+  return groups;
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include "ui/editor/editor.hpp"
 #include "ui/events.hpp"
 #include "ui/panels/panel.hpp"
+#include "ui/presenting/banners.hpp"
 #include "ui/viewport/viewport.hpp"
 #include "ui/widgets/imgui_compat.hpp"
 #include "ui/widgets/theme.hpp"
@@ -51,8 +52,11 @@ std::string digest_of_interface() {
 std::string title_of(const Application& app, const Pipeline& current) {
   const Runner& runner = app.runner;
   const Pipeline* rival = runner.is_racing() ? runner.race.pipeline() : nullptr;
+  const Tour& tour = app.tour;
+  const std::string stop =
+      tour.is_scripted() && tour.has_arrived() ? fmt::format("stop {}, ", tour.place() + 1) : "";
   std::string title =
-      fmt::format("clscope: {} ({}{}, {})", current.job().scene->name, current.job().variant,
+      fmt::format("clscope: {}{} ({}{}, {})", stop, current.job().scene->name, current.job().variant,
                   rival != nullptr ? " against " + rival->job().variant : "", current.route().name);
   if (app.edits.build_error()) {
     title += ", edit refused";
@@ -224,6 +228,7 @@ class Window {
       ImGui::PopStyleVar();
     }
     if (app_.window.shows_keys) draw_keys(app_);
+    draw_blank_screen(app_.tour);
     dialog_.draw();
     ImGui::Render();
   }

@@ -82,8 +82,38 @@ TEST_F(PresentingTest, ATourSkipsWhatFailsAndAClickerTakesOver) {
   ASSERT_TRUE(at(0));
   EXPECT_THAT(close(), Ends(0, fmt::format("The tour skips volume {}", variants[1].name)));
 
-  open("--interop copy --size 760x520 --set mesh=40 --set resolution=131x67 --tour-pace 1s");
+  open("--interop copy --size 760x520 --set mesh=40 --set resolution=131x67 --tour all --tour-pace 1s");
   EXPECT_TRUE(is_titled("nlm (brute, copy)"));
+}
+
+TEST_F(PresentingTest, AVariantNeverRacesItself) {
+  // On a CPU device, auto is cpu.
+  for (const auto& [options, race] :
+       {std::pair("--race cpu", "(cpu against analytic, copy)"),
+        std::pair("--variant cpu --race auto", "(cpu against analytic, copy)")}) {
+    open(kLittleMesh + options);
+    ASSERT_TRUE(is_titled(race));
+    xdotool("key Up");
+    EXPECT_TRUE(is_titled("(analytic against cpu, copy)"));
+    EXPECT_THAT(close(), Ends(0));
+  }
+}
+
+TEST_F(PresentingTest, AKeyInjectsAFaultUnderABannerAndRemovesIt) {
+  const auto has_banner = [&] {
+    const auto is_red = [](int red, int green, int /*blue*/) { return red > 100 && green < 40; };
+    return share_of_pixels(grab(), {{400, 0}, {600, 30}}, is_red) > 0.5;
+  };
+  // Only a fault from the command line counts towards the exit status.
+  for (const bool is_given : {false, true}) {
+    open(kLittleMesh + (is_given ? "--verify --inject nan" : "--verify"));
+    for (const bool is_in : {is_given, !is_given, is_given}) {
+      ASSERT_TRUE(is_titled(is_in ? ", wrong" : ", right"));
+      EXPECT_TRUE(eventually([&] { return has_banner() == is_in; }));
+      xdotool("key j");
+    }
+    EXPECT_THAT(close(), Ends(is_given ? 1 : 0, "numbers are wrong"));
+  }
 }
 
 TEST_F(PresentingTest, AWrongRivalFailsTheRace) {

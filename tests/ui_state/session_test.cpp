@@ -192,7 +192,7 @@ TEST_F(SessionTest, ATourKeepsItsPaceSkipsFailuresAndYieldsToAClicker) {
     for (; seconds > 0; --seconds) tour.update(Seconds(1), 1, "");
     return settle();
   };
-  tour.toggle();
+  tour.start_walk(true);
   EXPECT_EQ(settle(), "mesh plain");
   EXPECT_EQ(wait(7), "mesh plain");
   EXPECT_EQ(wait(1), "mesh fast");
@@ -203,6 +203,70 @@ TEST_F(SessionTest, ATourKeepsItsPaceSkipsFailuresAndYieldsToAClicker) {
     EXPECT_EQ(settle(), expected);
   }
   EXPECT_EQ(wait(20), "scan fast");
+}
+
+/// A mesh that races, with Verify and a fault; a scan; and a plain mesh.
+std::vector<TourStop> three_stops() {
+  std::vector<TourStop> stops{{job_of(kMesh), "plain", true, Fault{1}}, {job_of(kScan)}, {job_of(kMesh)}};
+  stops[0].job.set("size", "7");
+  return stops;
+}
+
+TEST_F(SessionTest, ATalkWaitsUntilItIsBuiltAndStaysAtItsEnds) {
+  session.select(1);
+  tour.start(TourKind::kTalk, three_stops(), 0, false);
+  tour.note_built(2);
+  tour.move(1);
+  EXPECT_EQ(settle(), "scan fast");
+  EXPECT_EQ(tour.shown(), nullptr);
+  tour.note_built(3);
+  EXPECT_EQ(settle(), "mesh fast");
+  for (const auto& [direction, place] : {std::pair(-1, 0), {1, 1}, {1, 2}, {1, 2}, {-1, 1}}) {
+    tour.move(direction);
+    EXPECT_EQ(tour.place(), place);
+  }
+  tour.toggle_blank();
+  tour.move(1);
+  EXPECT_TRUE(!tour.is_blank() && tour.place() == 1);
+}
+
+TEST_F(SessionTest, TheTimerOfAStoryWaitsForTheNextStopToBeBuilt) {
+  tour.pace = Seconds(1);
+  tour.start(TourKind::kStory, three_stops(), 0, true);
+  for (const auto& [built, place] : {std::pair(1, 0), {2, 1}, {3, 2}, {3, 0}}) {
+    settle();
+    tour.note_built(built);
+    tour.update(Seconds(1), 1, "");
+    EXPECT_EQ(tour.place(), place);
+  }
+  EXPECT_FALSE(tour.has_speaker());
+  tour.move(1);
+  EXPECT_TRUE(tour.has_speaker());
+}
+
+TEST_F(SessionTest, AStopInheritsNothing) {
+  use_recording();
+  tour.start(TourKind::kTalk, three_stops(), 0, false);
+  tour.note_built(3);
+  std::mt19937 random(18);
+  const std::vector<std::function<void()>> actions{
+      [&] { session.select(random() % 2); }, [&] { session.set("size", "2"); },
+      [&] { session.set("zoom", "3"); },     [&] { session.next_variant(1); },
+      [&] { session.toggle_pause(); },       [&] { session.toggle_race(); },
+      [&] { session.toggle_baseline(); },    [&] { session.inject(Fault{2}); },
+      [&] { session.verifies = true; },      [&] { settle(); }};
+  for (int round = 0; round < 200; ++round) {
+    for (int count = 0; count < 4; ++count) actions[random() % actions.size()]();
+    tour.go_to(random() % 3);
+    ASSERT_EQ(playback.held_frame(), 0);
+    settle();
+    const TourStop& stop = tour.stops()[tour.place()];
+    const Job& job = session.shown_job();
+    ASSERT_TRUE(job.scene == stop.job.scene && job.variant == kAuto && job.settings == stop.job.settings);
+    ASSERT_TRUE(session.shown_look() == stop.job.look && session.rival_in(job.scene) == stop.race);
+    ASSERT_TRUE(session.verifies == stop.verifies && session.fault == stop.fault);
+    ASSERT_FALSE(playback.paused() || playback.held_frame() || session.is_comparing());
+  }
 }
 
 TEST_F(SessionTest, AnyActionsEndWithTheSelectedJobRunning) {
@@ -221,7 +285,7 @@ TEST_F(SessionTest, AnyActionsEndWithTheSelectedJobRunning) {
       [&] { session.toggle_race(); },
       [&] { session.toggle_baseline(); },
       [&] { session.request_edited(); },
-      [&] { tour.toggle(); },
+      [&] { tour.is_on() ? tour.end() : tour.start_walk(true); },
       [&] { tour.move(2 * below(2) - 1); },
       [&] { finish_one(); }};
   for (int round = 0; round < 400; ++round) {
@@ -237,7 +301,7 @@ TEST_F(SessionTest, AnyActionsEndWithTheSelectedJobRunning) {
     const Job& shown = session.shown_job();
     ASSERT_TRUE(job.scene == shown.scene && job.settings == shown.settings);
     ASSERT_EQ(std::tie(job.variant, job.input), std::tie(shown.variant, shown.input));
-    ASSERT_TRUE(!tour.is_on() || tour.shown()->variant->name == session.running_variant());
+    ASSERT_TRUE(!tour.is_on() || tour.shown()->job.variant == session.running_variant());
   }
 }
 
@@ -286,6 +350,10 @@ TEST(RunStatus, PassesOnlyAfterAFrameAndACheckAndNeverForgetsAWrongResult) {
   EXPECT_EQ(status.get(), ExitStatus::kNothingRan);
   status.note_check();
   EXPECT_EQ(status.get(), ExitStatus::kPass);
+  status.expect_wrong_results(true);
+  status.note_wrong_result();
+  EXPECT_EQ(status.get(), ExitStatus::kPass);
+  status.expect_wrong_results(false);
   status.note_wrong_result();
   status.set_hung(true);
   EXPECT_EQ(status.get(), ExitStatus::kDeviceFailed);

@@ -29,5 +29,7 @@ void save_preset(const std::filesystem::path& file, const Preset& preset);
 
 /// The scene's variant of that name, or "auto". Throws UsageError.
 std::string variant_named(const Scene& scene, const std::string& name);
+/// The same, for a scene that has another variant to race.
+std::string rival_named(const Scene& scene, const std::string& name);
 
 }  // namespace clscope

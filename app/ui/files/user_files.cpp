@@ -2,6 +2,7 @@
 
 #include "platform/environment.hpp"
 #include "ui/attempt.hpp"
+#include "ui/files/talk.hpp"
 
 namespace clscope {
 
@@ -17,6 +18,7 @@ void UserFiles::open(const std::string& typed) {
 }
 
 void UserFiles::load(const std::filesystem::path& preset_file) {
+  if (open_talk && is_talk(preset_file)) return open_talk(preset_file);
   attempt(messages_, [&] {
     auto [job, rival] = load_preset(preset_file);
     if (job.scene->takes == InputKind::kPicture)

@@ -20,6 +20,9 @@ class UserFiles {
   /// What is selected now.
   [[nodiscard]] Preset preset() const;
 
+  /// Takes the files that load() finds to be talks.
+  std::function<void(const std::filesystem::path&)> open_talk;
+
  private:
   Session& session_;
   LiveInput& live_;

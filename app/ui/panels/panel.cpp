@@ -23,8 +23,11 @@ void draw_scene_buttons(Application& app) {
   std::ranges::transform(jobs, titles.begin(), [](const Job& job) { return job.scene->title; });
   titles.emplace_back("Features");
   const auto describe = [&](std::size_t place) {
-    return fmt::format("{}. Key {}", place < jobs.size() ? jobs[place].scene->summary : kFeaturesSummary,
-                       place + 1);
+    std::string help(place < jobs.size() ? jobs[place].scene->summary : kFeaturesSummary);
+    for (std::size_t key = 0; key < 9; ++key) {
+      if (app.place_of_key(key) == place) help += fmt::format(". Key {}", key + 1);
+    }
+    return help;
   };
   if (const auto place = toggle_rows(titles, app.selected(), describe)) app.select(*place);
   ImGui::PopStyleVar();
@@ -207,7 +210,8 @@ void Panel::draw_scene_controls() {
   if (tab == Tab::kScene) draw_scene_tab(session, runner, app_.files, app_.messages);
   if (tab == Tab::kSpeed) draw_speed_tab(session, app_.measurements, runner);
   if (tab == Tab::kCode) code_.draw_tab();
-  if (tab == Tab::kPresent && draw_present_tab(session, app_.tour, app_.window, app_.files, preset_name_))
+  if (tab == Tab::kPresent &&
+      draw_present_tab(session, runner, app_.tour, app_.presenter, app_.window, app_.files, preset_name_))
     app_.copy_command();
 }
 

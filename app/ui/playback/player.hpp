@@ -41,6 +41,7 @@ class Player {
   }
   /// For the jobs that start from now on.
   void use_route(const Route& route) { route_ = &route; }
+  void use_fault(Fault fault) { fault_ = fault; }
   /// Pauses, and advances by one frame from the one on screen.
   void step();
   /// Gives up the frame under way.

@@ -15,10 +15,14 @@ Runner::Runner(const Drivers& on, Fault fault, Player& main_player, std::unique_
       player(main_player),
       verifier(on.sources(), status),
       baseline(std::move(recorded)),
-      race(on, fault, session, status),
+      race(on, session, status),
+      builder(on),
       session_(session),
       messages_(messages),
-      status_(status) {
+      status_(status),
+      given_fault_(fault),
+      starting_fault_(fault) {
+  session.fault = fault;
   if (!baseline) return;
   session.find_recorded = [this](const Job& job) { return baseline->nearest(job, drivers.device().info()); };
   session.baseline_look = Settings(view_type(ViewKind::kPicture).parameters);
@@ -46,7 +50,8 @@ Player::Update Runner::update(Extent canvas, bool has_new_sources) {
 
   follow_canvas(canvas);
   Player::Update update;
-  if (race.yield_to(player))
+  if (!player.is_computing()) player.use_fault(starting_fault_ = session_.fault);
+  if (!builder.is_computing() && race.yield_to(player))
     update = player.update(verifier.is_due(player.playback.paused()) || wants_readings());
   if (update.accepted) accept(*update.accepted, has_new_sources);
   if (!update.outputs.empty()) {
@@ -67,8 +72,12 @@ Player::Update Runner::update(Extent canvas, bool has_new_sources) {
   return update;
 }
 
+void Runner::update_race(bool has_frame, Extent canvas) {
+  if (!builder.is_computing()) is_stale_ |= race.update(player, stats.steady().kernel, has_frame, canvas);
+}
+
 void Runner::watch_for_a_hang(Seconds waited) {
-  const bool is_waiting = is_computing() || is_changing();
+  const bool is_waiting = is_computing() || is_changing() || builder.is_computing();
   if (!is_waiting) stall_ = {};
   const bool had_hung = has_hung();
   status_.set_hung(is_waiting && stall_.after(waited) > timeout);
@@ -87,7 +96,8 @@ void Runner::watch_for_a_hang(Seconds waited) {
 void Runner::fall_back() {
   session_.select_shown();
   player.use_route(player.current()->route());
-  race.follow(player.current()->route(), true);
+  session_.fault = shown_fault_;
+  race.follow(player.current()->route(), shown_fault_, true);
 }
 
 void Runner::suspend() {
@@ -130,6 +140,11 @@ void Runner::next_route() {
   set_route(*routes[(std::ranges::find(routes, shown_route_) - routes.begin() + 1) % routes.size()]);
 }
 
+void Runner::toggle_fault() {
+  const Fault usual = given_fault_ != Fault::kNone ? given_fault_ : Fault::kBitflip;
+  session_.inject(session_.fault == Fault::kNone ? usual : Fault::kNone);
+}
+
 bool Runner::wants_readings() const {
   // In a race, their kernels would be counted in the rival's time.
   if (race.is_on()) return false;
@@ -139,7 +154,10 @@ bool Runner::wants_readings() const {
 }
 
 void Runner::accept(const Job& requested, bool has_new_sources) {
-  const bool is_same_work = session_.accept(requested, player.current()->job()) && !has_new_sources;
+  const bool has_same_fault = std::exchange(shown_fault_, starting_fault_) == starting_fault_;
+  status_.expect_wrong_results(shown_fault_ != Fault::kNone && shown_fault_ != given_fault_);
+  const bool is_same_work =
+      session_.accept(requested, player.current()->job()) && !has_new_sources && has_same_fault;
   const Route* route = &player.current()->route();
   if (!is_same_work) route_ms.clear();
   // Live input has the same job prepared again and again, which is no reason to start the figures afresh.
@@ -149,7 +167,7 @@ void Runner::accept(const Job& requested, bool has_new_sources) {
     verifier.forget();
     readings.forget();
   }
-  race.follow(*route, goes_on);
+  race.follow(*route, shown_fault_, goes_on);
 }
 
 void Runner::take_outputs(std::vector<Array> outputs, Extent canvas) {

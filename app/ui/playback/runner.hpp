@@ -6,11 +6,12 @@
 #include "ui/playback/readings.hpp"
 #include "ui/presenting/baseline.hpp"
 #include "ui/presenting/race.hpp"
+#include "ui/presenting/stop_builder.hpp"
 
 namespace clscope {
 
-/// Runs what the session has chosen. It shares the device between the player and a race's rival, and passes
-/// each frame on to the checks and figures that want it.
+/// Runs what the session has chosen. It shares the device between the player, a race's rival and the builder
+/// of a tour's stops, and passes each frame on to the checks and figures that want it.
 class Runner {
  public:
   /// `recorded` is null without --baseline.
@@ -21,7 +22,7 @@ class Runner {
   /// job which starts now runs edited code, and so cannot keep the figures of the one before.
   Player::Update update(Extent canvas, bool has_new_sources);
   /// Then takes the rival's turn. It throws what the rival fails with.
-  void update_race(bool has_frame, Extent canvas) { is_stale_ |= race.update(player, has_frame, canvas); }
+  void update_race(bool has_frame, Extent canvas);
   /// Tells a device that has hung from one that is slow: slow work still reports progress.
   void watch_for_a_hang(Seconds waited);
   /// After a job has failed: selects the one that is still running, on its route and with its rival.
@@ -34,11 +35,16 @@ class Runner {
   void step();
   void set_route(const Route& route);
   void next_route();
+  /// Injects the fault of --inject, or else a flipped bit, or removes the one that is in.
+  void toggle_fault();
 
   [[nodiscard]] bool is_racing() const { return race.is_on() && !session_.is_comparing(); }
+  /// The fault in the frames on screen.
+  [[nodiscard]] Fault shown_fault() const { return shown_fault_; }
   /// Whether update has work that should not wait.
   [[nodiscard]] bool is_busy() const {
-    return player.is_busy() || verifier.is_due(player.playback.paused()) || race.is_busy();
+    return player.is_busy() || verifier.is_due(player.playback.paused()) || race.is_busy() ||
+           builder.is_busy();
   }
   [[nodiscard]] bool is_computing() const { return player.is_computing() || race.player().is_computing(); }
   [[nodiscard]] bool is_changing() const {
@@ -60,6 +66,7 @@ class Runner {
   FrameStats stats;
   Readings readings;
   Race race;
+  StopBuilder builder;
   std::map<const Route*, double> route_ms;  ///< What each route that was tried cost a frame of this job.
   Seconds timeout{30};                      ///< Work that makes no progress for this long has hung.
 
@@ -75,6 +82,9 @@ class Runner {
   RunStatus& status_;
   std::optional<Baseline::Pair> pair_;
   const Route* shown_route_ = nullptr;
+  Fault given_fault_;     ///< By --inject.
+  Fault starting_fault_;  ///< Of the job that the player is starting, if any.
+  Fault shown_fault_ = Fault::kNone;
   StallTimer stall_;
   Extent canvas_;
   bool is_stale_ = false;

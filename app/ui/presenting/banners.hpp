@@ -7,11 +7,12 @@
 
 namespace clscope {
 
-// Strips of the viewport above and below the picture. Each returns its height.
+/// Draws the strips that are due along the top and the bottom of a rectangle: an injected fault's, the race's
+/// and the tour's. It shrinks the rectangle to what is left for the pictures.
+void draw_banners(const Runner& runner, const Session& session, const Tour& tour, ImVec2& corner,
+                  ImVec2& size);
 
-/// The two variants, their times and the ratio, from `corner` down.
-float draw_race_banner(const Runner& runner, const std::string& rival, ImVec2 corner, float width);
-/// The stop's caption and gain, from `corner` up.
-float draw_tour_banner(const Tour& tour, ImVec2 corner, float width);
+/// Covers the whole window, if the speaker has blanked it.
+void draw_blank_screen(const Tour& tour);
 
 }  // namespace clscope

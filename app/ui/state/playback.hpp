@@ -22,6 +22,11 @@ class Playback {
     steps_ = 0;
     held_frame_ = frame;
   }
+  /// Plays, and makes the jobs requested from now on start at frame 0, until set_paused is called.
+  void restart() {
+    hold_at(0);
+    paused_ = false;
+  }
   /// Pauses, and asks for one more frame.
   void step() {
     set_paused(true);
@@ -33,20 +38,27 @@ class Playback {
 
   /// Moves on, if a frame is wanted, and returns the frame's number.
   std::int64_t advance() {
-    // Near a stride of one, as with vsync, rounding would drop or repeat a frame now and then.
-    if (wants_frame()) position_ += paused_ || std::abs(stride_ - 1) < 0.1 ? 1 : stride_;
+    if (wants_frame()) position_ += stride();
     return frame();
   }
   /// Call it for each frame shown, with the time since the one before.
   void note_frame(Seconds interval) {
     steps_ = std::max<std::int64_t>(steps_ - 1, 0);
-    if (!paused_) stride_ = std::lerp(stride_, std::min(interval.count() * kFramesPerSecond, 10.0), 0.1);
+    if (!paused_)
+      stride_ = std::lerp(stride_, std::min(interval.count() * speed * kFramesPerSecond, 10.0), 0.1);
   }
 
   [[nodiscard]] bool paused() const { return paused_; }
   [[nodiscard]] bool wants_frame() const { return !paused_ || steps_ > 0; }
   [[nodiscard]] std::int64_t frame() const { return std::llround(position_); }
   [[nodiscard]] std::optional<std::int64_t> held_frame() const { return held_frame_; }
+  /// How far the next frame is from this one.
+  [[nodiscard]] double stride() const {
+    // Near a stride of one, as with vsync, rounding would drop or repeat a frame now and then.
+    return paused_ || std::abs(stride_ - 1) < 0.1 ? 1 : stride_;
+  }
+
+  double speed = 1;  ///< Below 1, the animation runs in slow motion.
 
  private:
   /// Frame numbers follow the clock at this rate, so that animation is as fast at 10 FPS as at 1000.

@@ -18,7 +18,9 @@ class RunStatus {
   void note_frame() { set(lacks_frame_, false); }
   void note_check() { set(lacks_check_, false); }
   /// Nothing undoes this.
-  void note_wrong_result() { set(was_wrong_, true); }
+  void note_wrong_result() { set(was_wrong_, was_wrong_ || !expects_wrong_); }
+  /// While a fault that the user injected from the window is in, wrong results say nothing about the driver.
+  void expect_wrong_results(bool expects) { expects_wrong_ = expects; }
   /// The driver checks could not go on. Nothing undoes this either.
   void note_trouble(ExitStatus status) {
     trouble_ = status;
@@ -43,6 +45,7 @@ class RunStatus {
   bool lacks_frame_ = false;
   bool lacks_check_ = false;
   bool was_wrong_ = false;
+  bool expects_wrong_ = false;
   bool has_hung_ = false;
   std::optional<ExitStatus> trouble_;
 };

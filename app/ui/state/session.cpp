@@ -80,6 +80,14 @@ void Session::load(const Job& job) {
   request();
 }
 
+void Session::start_afresh(const Job& job, const std::string& rival, Fault injected) {
+  rivals[job.scene] = rival;
+  fault = injected;
+  verifies = false;
+  load(job);
+  playback_.restart();
+}
+
 bool Session::remove(std::string_view name) {
   const auto found = std::ranges::find(jobs_, name, [](const Job& job) { return job.scene->name; });
   const std::size_t index = found - jobs_.begin();
@@ -112,6 +120,10 @@ void Session::toggle_pause() {
 }
 
 void Session::set_rival(const std::string& variant) {
+  if (!variant.empty() && job().scene->variants.size() < 2) {
+    messages_.error = fmt::format("{} has only one variant, so it cannot race", job().scene->title);
+    return;
+  }
   rivals[job().scene] = variant;
   // The scene starts again, so that both variants start from the same frame.
   if (!variant.empty()) request();
@@ -121,6 +133,12 @@ void Session::toggle_race() {
   if (!rival_in(job().scene).empty()) return set_rival("");
   const std::string_view plainest = job().scene->variants.front().name;
   set_rival(std::string(job().variant == plainest ? kAuto : plainest));
+}
+
+void Session::inject(Fault injected) {
+  fault = injected;
+  // Beside a recording, the fault shows as a difference.
+  is_comparing() ? compare_with(*compared_) : request();
 }
 
 void Session::compare_with(const RecordedPicture& picture) {
@@ -161,6 +179,8 @@ bool Session::accept(Job requested, const Job& running) {
   requested.data = running.data;
   if (!loader_.is_changing()) jobs_[shown_].data = running.data;
   last_good_[shown_] = std::move(requested);
+  // The job has started afresh, and those after it go on from its frame.
+  if (!loader_.is_changing() && !playback_.paused()) playback_.set_paused(false);
   return is_same_work;
 }
 

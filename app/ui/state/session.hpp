@@ -10,6 +10,8 @@
 
 namespace clscope {
 
+enum class Fault;
+
 /// What the window is telling the user. The next change to a job clears it all.
 struct Messages {
   std::string error;
@@ -55,6 +57,9 @@ class Session {
   }
   /// Replaces the job of the scene with that name, or adds one for a new sketch, and selects it.
   void load(const Job& job);
+  /// The same, and nothing is left of what ran before: the job plays from its first frame, with this rival
+  /// and this fault, and without Verify.
+  void start_afresh(const Job& job, const std::string& rival, Fault injected);
   /// Takes a sketch's job out of the list. Returns false if it is selected or shown. Call it only while no
   /// job is being prepared.
   bool remove(std::string_view name);
@@ -65,6 +70,8 @@ class Session {
   /// An empty name ends the race.
   void set_rival(const std::string& variant);
   void toggle_race();
+  /// Has the job prepared again, with that fault in its frames.
+  void inject(Fault injected);
   /// Holds the scene at a recorded frame, beside its picture.
   void compare_with(const RecordedPicture& picture);
   void toggle_baseline();
@@ -78,8 +85,11 @@ class Session {
   bool accept(Job requested, const Job& running);
   /// A job has failed: its scene goes back to its last good job, but keeps its look.
   void revert(const Scene* scene);
-  /// Selects the scene that is still running.
-  void select_shown() { selected_ = shown_; }
+  /// Selects the scene that is still running, and drops any change to its job that has not run.
+  void select_shown() {
+    selected_ = shown_;
+    revert(job().scene);
+  }
 
   [[nodiscard]] const std::deque<Job>& jobs() const { return jobs_; }
   [[nodiscard]] std::size_t selected() const { return selected_; }
@@ -99,6 +109,7 @@ class Session {
   [[nodiscard]] bool is_comparing() const { return compared_ != nullptr; }
 
   bool verifies = false;
+  Fault fault{};                               ///< For the jobs that start from now on.
   std::map<const Scene*, std::string> rivals;  ///< The variant that races each scene's own, if any does.
   /// Finds the recorded picture most like a job, or null if there is none of its scene. Empty without
   /// --baseline.

@@ -60,11 +60,9 @@ void Viewport::interact(float left, bool has_panel) {
   ImVec2 corner{left, 0};
   ImVec2 size{display.x - left, display.y};
   const bool has_hung = runner_.has_hung();
-  if (tour_.is_on()) size.y -= draw_tour_banner(tour_, {left, display.y}, size.x);
   corner.y = operations_.draw(corner, size.x);
-  if (runner_.is_racing())
-    corner.y = draw_race_banner(runner_, session_.rival_in(session_.shown_job().scene), corner, size.x);
   size.y -= corner.y;
+  draw_banners(runner_, session_, tour_, corner, size);
 
   // Where captions would overlap, the earlier one stays.
   begin_captions(corner, size);

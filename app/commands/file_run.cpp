@@ -4,6 +4,7 @@
 
 #include "commands/status_line.hpp"
 #include "core/text.hpp"
+#include "platform/byte_stream.hpp"
 #include "platform/standard_streams.hpp"
 #include "platform/stop.hpp"
 #include "platform/subprocess.hpp"
@@ -30,7 +31,9 @@ std::string opencl_variant(const char* command, const Scene& scene, const std::s
 }  // namespace
 
 void require_distinct(const std::filesystem::path& input, const std::filesystem::path& output) {
-  if (std::error_code absent; std::filesystem::equivalent(input, output, absent))
+  std::error_code absent;
+  if (std::filesystem::equivalent(input == kStandardStream ? "/dev/stdin" : input,
+                                  output == kStandardStream ? "/dev/stdout" : output, absent))
     throw UsageError("the output would replace the input '{}'; give it another name", input.string());
 }
 
@@ -48,9 +51,9 @@ FileRun::FileRun(const char* command, const FileOptions& options, const Scene& s
       command_(command),
       scene_(scene),
       variant_(opencl_variant(command, scene, options.selection.variant)),
-      out_(options.out),
+      out_(options.out == kStandardStream ? "standard output" : options.out),
       watch_(options.timeout, [patience = options.timeout] { give_up_on_driver(patience); }) {
-  require_distinct(options.selection.input, out_);
+  require_distinct(options.selection.input, options.out);
   for (const std::string& text : options.selection.assignments) {
     const Assignment assignment = parse_assignment(text);
     settings.set(assignment.name, assignment.value);

@@ -12,7 +12,7 @@
 
 namespace clscope {
 
-/// Throws UsageError if the two are one file.
+/// Throws UsageError if the two are one file. "-" is standard input or output.
 void require_distinct(const std::filesystem::path& input, const std::filesystem::path& output);
 
 /// Runs `work`, shows on a terminal how far it is, and returns how long it took. Ctrl+C cancels its Progress.

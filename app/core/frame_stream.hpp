@@ -38,6 +38,12 @@ struct PlanarFormat {
 
 enum class Scan { kProgressive, kTopFieldFirst, kBottomFieldFirst };
 
+/// The shares of red and blue in Y. These are BT.709's.
+struct LumaShares {
+  double red = 0.2126;
+  double blue = 0.0722;
+};
+
 /// The two ends of a video that is being filtered. The filter owns the frames' memory, so it can pin it.
 struct FrameStream {
   PlanarFormat format;
@@ -46,6 +52,11 @@ struct FrameStream {
   /// Takes one result for each frame that was read, in order, on the thread that was given this stream. It
   /// runs at the same time as `read`, and up to kMostFramesUnderWay frames behind it.
   std::function<void(std::span<const std::byte> frame)> write;
+
+  LumaShares luma_shares;
+  /// Fills in a frame that is typical of the whole video, and is not mostly black or white if that can be
+  /// helped. It comes before the first `read`. A pipe cannot be searched, and leaves this empty.
+  std::function<void(std::span<std::byte> frame)> read_typical;
 };
 
 constexpr int kMostFramesUnderWay = 32;

@@ -20,6 +20,9 @@ struct PictureLayer {
   double levels_to_white = 255;
 };
 
+/// Whether the extension is that of a format that PictureEdit writes.
+bool can_write_picture(const std::filesystem::path& file);
+
 /// Takes a picture from one file to another, and lets the caller change its pixels on the way. All else is
 /// kept: sample type, channels, colour space, pages and metadata. If the new format would lose more of the
 /// picture than precision, it is refused. Each call throws UsageError, one line with a file's name and the

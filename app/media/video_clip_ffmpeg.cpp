@@ -14,11 +14,7 @@ Encoding encoding_for_clip(const OutputFormat& format, Extent size, const av::Fa
   av::take_over_log();
   if (size.count() > kMaxVideoMegapixels * std::size_t{1'000'000})
     failure.raise(fmt::format("a clip's frames may have at most {} megapixels", kMaxVideoMegapixels));
-  const auto model = av::own(av_frame_alloc());
-  model->width = size.x;
-  model->height = size.y;
-  model->format = AV_PIX_FMT_YUV420P;
-  return choose_encoding(format, *model, failure);
+  return choose_encoding(format, {.planes = {size}}, failure);
 }
 
 av::Owned<AVCodecContext> open_clip_encoder(const Encoding& encoding, Extent size,
@@ -55,7 +51,7 @@ class VideoStepper {
     for (; due_ <= start_ + time + kRounding; advance()) latest = av::own(av_frame_clone(next_));
     if (!latest) return nullptr;
     const auto picture = std::make_shared<Array>(layout_);
-    converter_.to_rgba(*latest, turn_, PixelConverter::Chroma::kSmooth, *picture);
+    converter_.to_rgba(*latest, turn_, *picture);
     return picture;
   }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <latch>
 #include <random>
 
 #include "platform/stop.hpp"
@@ -14,7 +13,8 @@ namespace clscope {
 namespace {
 
 namespace fs = std::filesystem;
-using test::copy_frame;
+using test::each_frame;
+using test::kIdentity;
 using test::kPattern;
 using test::VideoFile;
 using testing::AllOf;
@@ -139,7 +139,7 @@ TEST_F(VideoFile, AnIdentityFilterKeepsColoursAndTheirTags) {
     SCOPED_TRACE(fmt::format("{} {}", coding.pixels, coding.tags));
     clip("in.mkv", "color=s=96x64:d=0.08,format=rgba,geq=r=70+X:g=60+2*Y:b=190-X:a=50+X,setsar=4/3",
          fmt::format("-c:v ffv1 -vf format={},setparams={}", coding.pixels, coding.tags));
-    EXPECT_THAT(filter("in.mkv", coding.out).notes, IsEmpty());
+    EXPECT_THAT(filter("in.mkv", coding.out, 95).notes, IsEmpty());
     EXPECT_EQ(probe(coding.out, entries), probe("in.mkv", entries));
 
     const auto planes = [&](const std::string& name) {
@@ -205,31 +205,18 @@ TEST_F(VideoFile, RotationIsKeptAsATagOrApplied) {
   EXPECT_EQ(probe("out.mkv", "stream=width,height"), "48,64\n");
 }
 
-TEST_F(VideoFile, LanesRunAtOnceAndFramesStayInOrder) {
-  clip("in.mkv", "color=black:s=16x16:d=2,format=bgr0,geq=r=N:g=0:b=0", "-c:v ffv1");
-  std::latch together(3);
-  filter("in.mkv", "out.mkv", {3, [&](int lane, std::int64_t frame, const Array& in, Array& out) {
-                                 if (frame < 3) together.arrive_and_wait();
-                                 EXPECT_EQ(in.number(0), frame);
-                                 std::this_thread::sleep_for(Seconds(0.002 * lane));
-                                 std::ranges::fill(out.as<std::uint8_t>(), 5 * frame);
-                               }});
-  const std::string levels = ffmpeg("-i out.mkv -s 1x1 -pix_fmt gray -f rawvideo -");
-  ASSERT_EQ(levels.size(), 50);
-  for (int frame = 0; frame < 50; ++frame)
-    EXPECT_NEAR(static_cast<std::uint8_t>(levels[frame]), 5 * frame, 2);
-}
-
-TEST_F(VideoFile, TheSampleIsNotBlackAndProgressEndsAtOne) {
-  for (const char* name : {"in.mp4", "in.ts", "in.h264"}) {
+TEST_F(VideoFile, TheTypicalFrameIsNotBlackAndProgressEndsAtOne) {
+  for (const char* name : {"in.mp4", "in.ts", "in.h264", "in.y4m"}) {
     clip(name, "color=gray:s=16x16:r=5:d=20,geq='if(lt(T,1)+between(T,9,11),16,126)':128:128", "-g 10");
     double done = 0;
-    const auto make = [](const Array& sample) {
-      EXPECT_NEAR(sample.number(1), 128, 2);
-      return VideoFilter{1, copy_frame};
+    const auto look = [&](const FrameStream& stream) {
+      std::vector<std::byte> typical(stream.format.bytes());
+      stream.read_typical(typical);
+      EXPECT_NEAR(std::to_integer<int>(typical[0]), 126, 2) << name;
+      return kIdentity(stream);
     };
     const auto progress = [&](double fraction) { EXPECT_LE(std::exchange(done, fraction), fraction); };
-    EXPECT_EQ(filter_video(path(name), path("out.mkv"), make, progress).items, 100);
+    EXPECT_EQ(filter_video(path(name), path("out.mkv"), {}, look, progress).items, 100);
     EXPECT_EQ(done, 1);
   }
 }
@@ -267,18 +254,11 @@ TEST_F(VideoFile, AHoleIsAnError) {
 TEST_F(VideoFile, AFailedRunLeavesEverythingAsItWas) {
   clip("in.mp4", kPattern);
   write_file(path("out.mp4"), "old");
-  const auto fail = [](int, std::int64_t frame, const Array&, Array&) {
-    if (frame == 9) throw DeviceError("lost");
-  };
-  EXPECT_THROW(filter("in.mp4", "out.mp4", {2, fail}), DeviceError);
+  const auto fail = [](const PlanarFormat&, Scan, std::span<std::byte>) { throw DeviceError("lost"); };
+  EXPECT_THROW(filter("in.mp4", "out.mp4", {}, each_frame(fail)), DeviceError);
   const auto interrupt = [&] {
     try {
-      filter_video(
-          path("in.mp4"), path("out.mp4"),
-          [](const Array&) {
-            return VideoFilter{2, copy_frame};
-          },
-          [](double) { request_stop(); });
+      filter_video(path("in.mp4"), path("out.mp4"), {}, kIdentity, [](double) { request_stop(); });
     } catch (const Interrupted&) {
       std::_Exit(7);
     }
@@ -294,8 +274,7 @@ TEST_F(VideoFile, NamesArePlainText) {
   fs::current_path(path(""));
   std::string in = "in.mp4";
   for (const char* out : {"12:30.mp4", "a%03d.mp4", "-ü ?#.MKV", "file:x.mp4", "file:x.mp4"}) {
-    const auto make = [](const Array&) { return VideoFilter{1, copy_frame}; };
-    EXPECT_EQ(filter_video(std::exchange(in, out), out, make, [](double) {}).items, 25);
+    EXPECT_EQ(filter_video(std::exchange(in, out), out, {}, kIdentity, [](double) {}).items, 25);
     EXPECT_TRUE(is_video(path(out)));
   }
   fs::current_path(before);

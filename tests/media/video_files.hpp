@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <deque>
 
 #include "media/video_file.hpp"
 #include "platform/error.hpp"
@@ -10,19 +11,35 @@ namespace clscope::test {
 
 inline const std::string kPattern = "testsrc2=s=64x48:r=25:d=1";
 
-inline void copy_frame(int /*lane*/, std::int64_t /*frame*/, const Array& in, Array& out) {
-  std::ranges::copy(in.as(), out.as().begin());
+/// A filter that holds back as many frames as it may, and lets `change` see each.
+inline VideoFilter each_frame(
+    const std::function<void(const PlanarFormat&, Scan, std::span<std::byte>)>& change) {
+  return [change](const FrameStream& stream) {
+    StreamTimes times;
+    std::deque<std::vector<std::byte>> held;
+    for (std::vector<std::byte> frame(stream.format.bytes()); const auto scan = stream.read(frame);
+         ++times.items) {
+      change(stream.format, *scan, frame);
+      held.push_back(frame);
+      if (held.size() < kMostFramesUnderWay) continue;
+      stream.write(held.front());
+      held.pop_front();
+    }
+    for (const std::vector<std::byte>& frame : held) stream.write(frame);
+    return times;
+  };
 }
+
+inline const VideoFilter kIdentity = each_frame([](const PlanarFormat&, Scan, std::span<std::byte>) {});
 
 class VideoFile : public WithClips {
  protected:
-  VideoTimes filter(const std::string& in, const std::string& out,
-                    const VideoFilter& with = {2, copy_frame}) {
+  VideoTimes filter(const std::string& in, const std::string& out, std::optional<int> quality = {},
+                    const VideoFilter& with = kIdentity) {
     testing::internal::CaptureStderr();
     const std::shared_ptr<void> silent(nullptr,
                                        [](void*) { EXPECT_EQ(testing::internal::GetCapturedStderr(), ""); });
-    return filter_video(
-        path(in), path(out), [&](const Array&) { return with; }, [](double) {});
+    return filter_video(path(in), path(out), quality, with, [](double) {});
   }
 
   void expect_refused(const std::string& in, const std::string& cause) {

@@ -34,7 +34,7 @@ TEST_F(VideoKeeps, TheFieldOrderOfItsFramesOrOfItsContainer) {
   clip("bottom.dv", "testsrc2=s=720x576:r=25:d=0.08,setfield=bff", "-pix_fmt yuv420p");
   write_file(path("top.y4m"), "YUV4MPEG2 W32 H18 F25:1 It C420mpeg2\nFRAME\n" + std::string(32 * 27, 'x'));
   for (const std::string in : {"bottom.dv", "top.y4m"}) {
-    for (const std::string out : {"out.mp4", "out.mov", "out.mkv", "out.avi", "out.ts"}) {
+    for (const std::string out : {"out.mp4", "out.mov", "out.mkv", "out.avi", "out.ts", "out.y4m"}) {
       SCOPED_TRACE(fmt::format("{} to {}", in, out));
       filter(in, out);
       EXPECT_THAT(probe(out, "stream=field_order"), StartsWith(in.substr(0, 1)));

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/text.hpp"
+#include "media/picture_edit.hpp"
 #include "platform/error.hpp"
 
 namespace clscope::pictures {
@@ -31,11 +32,16 @@ constexpr auto kFormats = [] {
   });
 }();
 
-const Format& format_of(const std::filesystem::path& path) {
+const Format* find_picture_format(const std::filesystem::path& path) {
   const std::string extension = lower_case(path.extension().string());
   for (const Format& format : kFormats) {
-    if (std::ranges::count(split(format.extensions, ' '), extension) > 0) return format;
+    if (std::ranges::count(split(format.extensions, ' '), extension) > 0) return &format;
   }
+  return nullptr;
+}
+
+const Format& format_of(const std::filesystem::path& path) {
+  if (const Format* format = find_picture_format(path)) return *format;
   throw UsageError("cannot write '{}': a picture's name must end in one of {}", path.string(),
                    list_names(kFormats, &Format::extensions));
 }
@@ -55,3 +61,7 @@ void Destination::note(const std::string& line) {
 }
 
 }  // namespace clscope::pictures
+
+bool clscope::can_write_picture(const std::filesystem::path& file) {
+  return pictures::find_picture_format(file) != nullptr;
+}

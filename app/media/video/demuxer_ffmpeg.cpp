@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "media/video/demuxer.hpp"
+#include "media/video/frame_io.hpp"
 #include "media/video_file.hpp"
 #include "platform/error.hpp"
 
@@ -159,9 +160,7 @@ bool Demuxer::is(std::string_view name) const {
 void Demuxer::refuse_as_damaged() const { failure_.raise("the video is truncated or damaged"); }
 
 void Demuxer::check_size(int width, int height) const {
-  if (std::int64_t{width} * height <= kMaxVideoMegapixels * std::int64_t{1'000'000}) return;
-  failure_.raise(
-      fmt::format("{}x{} is over the limit of {} megapixels a frame", width, height, kMaxVideoMegapixels));
+  if (const std::string excess = excess_of({width, height}); !excess.empty()) failure_.raise(excess);
 }
 
 void Demuxer::check_length() {

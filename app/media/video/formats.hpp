@@ -2,17 +2,27 @@
 
 // What each kind of output file holds, and which encoder fills it.
 
+#include <optional>
 #include <vector>
 
+#include "core/frame_stream.hpp"
 #include "media/video/av.hpp"
 
 namespace clscope {
 
+/// An encoder's own measure of loss, at the qualities 1, 95 and 99.
+struct LossScale {
+  double most = 0;
+  double usual = 0;
+  double least = 0;
+};
+
 struct VideoEncoder {
   const char* name;
-  const char* options;
+  const char* lossless_options = nullptr;  ///< Null if it has no such mode.
+  const char* lossy_options = nullptr;     ///< The same. They end where the loss is to be appended.
+  LossScale loss;
   bool subsamples_odd_sizes = true;
-  bool is_lossless = false;
 };
 
 struct OutputFormat {
@@ -26,8 +36,11 @@ struct OutputFormat {
   bool holds_rotation = false;
   bool holds_chapters = false;
 
-  /// Finds the format by the file's extension. Throws UsageError if there is none.
-  static const OutputFormat& of(const std::filesystem::path& path, const av::Failure& failure);
+  /// Finds the format by the file's extension. Null if there is none.
+  static const OutputFormat* find(const std::filesystem::path& path);
+  /// The same, but it throws UsageError, which also offers the extensions in `others`.
+  static const OutputFormat& of(const std::filesystem::path& path, const av::Failure& failure,
+                                std::string_view others = "");
   [[nodiscard]] bool is(std::string_view name) const { return name == muxer; }
   [[nodiscard]] bool is_quicktime_family() const { return is("mp4") || is("mov"); }
   /// Whether the stream's packets can go in unchanged, and still mean the same.
@@ -41,25 +54,32 @@ struct OutputFormat {
 
 struct Encoding {
   const AVCodec* codec = nullptr;
-  const char* options = "";
+  std::string options;
   AVPixelFormat pixels = AV_PIX_FMT_NONE;
+  bool is_lossless = false;
   std::vector<std::string> parameters;  ///< Those of x264 or x265 itself, each as "name=value".
 
   /// Opens an encoder of this codec, whose frames have been described.
   void open(AVCodecContext& encoder, const AVOutputFormat& muxer, const av::Failure& failure) const;
 };
 
-/// What bears on the choice of an encoder, apart from the frames' size and pixel format.
+/// What bears on the choice of an encoder.
 struct EncodingNeeds {
+  PlanarFormat planes;
+  bool has_alpha = false;
   bool is_interlaced = false;
   bool prefers_hevc = false;
+  bool has_colour_tags = false;
+  std::optional<int> quality;  ///< From 1 to 100, which is lossless or else refused.
+  bool was_lossless = false;   ///< With no `quality`, it then stays so if the format allows it.
 };
 
 /// Picks the encoding that loses least of such frames: alpha counts first, then depth, fields and chroma.
-Encoding choose_encoding(const OutputFormat& format, const AVFrame& frame, const av::Failure& failure,
-                         EncodingNeeds needs = {});
+Encoding choose_encoding(const OutputFormat& format, const EncodingNeeds& needs, const av::Failure& failure);
 
 /// Whether frames of this codec can be marked as interlaced.
-inline bool codes_fields(AVCodecID codec) { return codec != AV_CODEC_ID_HEVC && codec != AV_CODEC_ID_VP9; }
+inline bool codes_fields(AVCodecID codec) {
+  return codec != AV_CODEC_ID_HEVC && codec != AV_CODEC_ID_VP9 && codec != AV_CODEC_ID_PNG;
+}
 
 }  // namespace clscope

@@ -1,30 +1,36 @@
 #include <algorithm>
 #include <array>
-#include <tuple>
 #include <utility>
 
 #include "core/text.hpp"
 #include "media/video/formats.hpp"
-#include "media/video/pixels.hpp"
 #include "platform/error.hpp"
 
 namespace clscope {
 namespace {
 
-constexpr VideoEncoder kH264{"libx264", "crf=14:preset=veryfast", false};
-constexpr VideoEncoder kHevc{"libx265", "crf=14:preset=superfast", false};
-constexpr VideoEncoder kVp9{"libvpx-vp9", "crf=14:b=0:deadline=realtime:cpu-used=6:row-mt=1"};
-constexpr VideoEncoder kProRes{"prores_ks", "flags=+qscale:global_quality=236"};
-constexpr VideoEncoder kFfv1{"ffv1", "g=1", true, true};
+constexpr LossScale kRateFactors{51, 14, 6};
+constexpr LossScale kQuantisers{31 * FF_QP2LAMBDA, 2 * FF_QP2LAMBDA, FF_QP2LAMBDA};
+
+constexpr VideoEncoder kH264{"libx264", "preset=veryfast:qp=0", "preset=veryfast:crf=", kRateFactors, false};
+constexpr VideoEncoder kH264Rgb{"libx264rgb", kH264.lossless_options};
+constexpr VideoEncoder kHevc{"libx265", "preset=superfast", "preset=superfast:crf=", kRateFactors, false};
+constexpr VideoEncoder kVp9{"libvpx-vp9",
+                            "deadline=realtime:cpu-used=6:row-mt=1:lossless=1",
+                            "deadline=realtime:cpu-used=6:row-mt=1:b=0:crf=",
+                            {63, 14, 6}};
+constexpr VideoEncoder kProRes{"prores_ks", nullptr, "flags=+qscale:global_quality=", kQuantisers};
+constexpr VideoEncoder kFfv1{"ffv1", "g=1"};
+constexpr VideoEncoder kPngFrames{"png", "pred=paeth:compression_level=3"};
 // Every build of FFmpeg has this one.
-constexpr VideoEncoder kMpeg4{"mpeg4", "flags=+qscale:global_quality=236"};
+constexpr VideoEncoder kMpeg4{"mpeg4", nullptr, kProRes.lossy_options, kQuantisers};
 
 const std::vector<OutputFormat>& output_formats() {
   static const std::vector<OutputFormat> formats{
       {{".mp4", ".m4v"},
        "mp4",
        "movflags=+faststart+prefer_icc",
-       {kH264, kHevc, kMpeg4},
+       {kH264, kH264Rgb, kHevc, kMpeg4},
        {"aac", "ac3", "alac"},
        "mov_text",
        {},
@@ -33,7 +39,7 @@ const std::vector<OutputFormat>& output_formats() {
       {{".mov"},
        "mov",
        "movflags=+faststart+prefer_icc",
-       {kH264, kHevc, kProRes},
+       {kH264, kHevc, kProRes, kPngFrames},
        {"aac", "pcm_s24le"},
        "mov_text",
        {},
@@ -52,7 +58,7 @@ const std::vector<OutputFormat>& output_formats() {
       {{".ts", ".mts", ".m2ts"},
        "mpegts",
        "mpegts_copyts=1",
-       {kH264, kHevc, kMpeg4},
+       {kH264, kH264Rgb, kHevc, kMpeg4},
        {"aac", "ac3"},
        nullptr,
        {AV_CODEC_ID_AAC, AV_CODEC_ID_AAC_LATM, AV_CODEC_ID_MP2, AV_CODEC_ID_MP3, AV_CODEC_ID_AC3,
@@ -96,14 +102,21 @@ bool loses_channel_layout(const OutputFormat& format, const AVCodecParameters& s
 
 }  // namespace
 
-const OutputFormat& OutputFormat::of(const std::filesystem::path& path, const av::Failure& failure) {
+const OutputFormat* OutputFormat::find(const std::filesystem::path& path) {
   const std::string extension = lower_case(path.extension().string());
   for (const OutputFormat& format : output_formats()) {
-    if (std::ranges::count(format.extensions, extension) > 0) return format;
+    if (std::ranges::count(format.extensions, extension) > 0) return &format;
   }
-  failure.raise(
-      "a video's name must end in one of " +
-      list_names(output_formats(), [](const OutputFormat& format) { return format.extensions[0]; }));
+  return nullptr;
+}
+
+const OutputFormat& OutputFormat::of(const std::filesystem::path& path, const av::Failure& failure,
+                                     std::string_view others) {
+  if (const OutputFormat* format = find(path)) return *format;
+  const auto usual_extension = [](const OutputFormat& format) { return format.extensions[0]; };
+  failure.raise(fmt::format("a video's name must end in one of {}{}{}",
+                            list_names(output_formats(), usual_extension), others.empty() ? "" : ", ",
+                            others));
 }
 
 bool OutputFormat::can_copy(const AVStream& stream) const {
@@ -135,64 +148,6 @@ av::Owned<AVIOContext> OutputFormat::start_file(AVFormatContext& context, const 
   auto file = av::own(context.pb);
   failure.check(avformat_write_header(&context, av::Options(options).get()));
   return file;
-}
-
-void Encoding::open(AVCodecContext& encoder, const AVOutputFormat& muxer, const av::Failure& failure) const {
-  encoder.thread_count = 0;
-  encoder.max_b_frames = 0;  // Reordering needs timestamps before the first frame, and so would shift it.
-  av_opt_set_dict2(&encoder, av::Options(options).get(), AV_OPT_SEARCH_CHILDREN);
-  const bool is_hevc = codec->id == AV_CODEC_ID_HEVC;
-  std::vector<std::string> all = parameters;
-  if (is_hevc) all.emplace_back("log-level=none");
-  if (!all.empty())
-    av_opt_set(&encoder, is_hevc ? "x265-params" : "x264-params", join(all, ":").c_str(),
-               AV_OPT_SEARCH_CHILDREN);
-  if ((muxer.flags & AVFMT_GLOBALHEADER) != 0) encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-  if (avcodec_open2(&encoder, nullptr, nullptr) < 0) {
-    failure.raise(fmt::format("{} cannot encode {}x{} frames as {}", codec->name, encoder.width,
-                              encoder.height, av_get_pix_fmt_name(pixels)));
-  }
-}
-
-Encoding choose_encoding(const OutputFormat& format, const AVFrame& frame, const av::Failure& failure,
-                         EncodingNeeds needs) {
-  const auto source = static_cast<AVPixelFormat>(frame.format);
-  // Players know grey video best as 4:2:0.
-  const bool grey = av_pix_fmt_desc_get(source)->nb_components < 3 && !is_rgb(source);
-  const AVPixFmtDescriptor& wanted = *av_pix_fmt_desc_get(grey ? AV_PIX_FMT_YUV420P : source);
-  Encoding best;
-  std::tuple<bool, int, bool, int, bool, std::ptrdiff_t, bool, int> least_cost;
-  for (const VideoEncoder& encoder : format.video) {
-    const AVCodec* codec = avcodec_find_encoder_by_name(encoder.name);
-    if (codec == nullptr) continue;
-    for (const AVPixelFormat pixels : av::pixel_formats_of(*codec)) {
-      // Newer FFmpeg lists other layouts of alpha too, and then refuses them as experimental.
-      if (codec->id == AV_CODEC_ID_VP9 && has_alpha(pixels) && pixels != AV_PIX_FMT_YUVA420P) continue;
-      const AVPixFmtDescriptor& about = *av_pix_fmt_desc_get(pixels);
-      // Each field of an interlaced frame has its own rows of chroma.
-      const int rows = needs.is_interlaced && about.log2_chroma_h > 0 ? 4 : 2;
-      const bool odd = frame.width % 2 != 0 || frame.height % rows != 0;
-      const bool subsampled = about.log2_chroma_w + about.log2_chroma_h > 0;
-      if (about.nb_components < 3 || (is_rgb(pixels) && !(encoder.is_lossless && is_rgb(source))) ||
-          (odd && subsampled && !encoder.subsamples_odd_sizes) || sws_isSupportedOutput(pixels) == 0) {
-        continue;
-      }
-      const std::tuple cost{has_alpha(source) && !has_alpha(pixels),
-                            std::max(0, depth_of(source) - depth_of(pixels)),
-                            needs.is_interlaced && !codes_fields(codec->id),
-                            std::max(0, about.log2_chroma_w - wanted.log2_chroma_w) +
-                                std::max(0, about.log2_chroma_h - wanted.log2_chroma_h),
-                            needs.prefers_hevc && codec->id != AV_CODEC_ID_HEVC,
-                            &encoder - format.video.data(),
-                            is_rgb(source) != is_rgb(pixels),
-                            av_get_bits_per_pixel(&about)};
-      if (best.codec != nullptr && cost >= least_cost) continue;
-      best = {codec, encoder.options, pixels};
-      least_cost = cost;
-    }
-  }
-  if (best.codec != nullptr) return best;
-  failure.raise(fmt::format("this FFmpeg lacks the encoder {}", format.video[0].name));
 }
 
 }  // namespace clscope

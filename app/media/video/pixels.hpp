@@ -16,6 +16,9 @@ struct Orientation {
   [[nodiscard]] Extent size_of(const AVFrame& frame) const {
     return transpose ? Extent{frame.height, frame.width} : Extent{frame.width, frame.height};
   }
+  /// Fills `upright` from a picture whose rows start `row_bytes` apart. A pixel has 1, 2, 4 or 8 bytes.
+  void copy(const void* stored, std::ptrdiff_t row_bytes, std::size_t pixel_bytes, void* upright,
+            Extent upright_size) const;
   bool operator==(const Orientation&) const = default;
 };
 
@@ -39,25 +42,20 @@ bool is_rgb(AVPixelFormat format);
 /// Converts between frames and RGBA arrays of 8 or 16 bits. Frames may change in size and format.
 class PixelConverter {
  public:
-  /// kRepeat copies each chroma sample to the pixels that it covers, which from_rgba undoes exactly.
-  enum class Chroma { kRepeat, kSmooth };
-
   /// Scales if `picture` has another size.
-  void to_rgba(const AVFrame& frame, Orientation orientation, Chroma chroma, Array& picture);
+  void to_rgba(const AVFrame& frame, Orientation orientation, Array& picture);
   /// `frame` must have the picture's size, a format, a matrix, a range and buffers.
   void from_rgba(const Array& picture, AVFrame& frame);
+  /// `method` is one of libswscale's, such as SWS_AREA.
+  void convert(const AVFrame& from, AVFrame& to, int method);
 
  private:
   AVFrame& padded(Extent size, Scalar scalar);
-  void convert(const AVFrame& from, AVFrame& to, int method);
-  void to_full_range(const AVFrame& rgba, AVFrame& frame);
 
   av::Owned<SwsContext> scaler_;
   PixelFormat from_;
   PixelFormat to_;
   av::Owned<AVFrame> padded_;
-  av::Owned<AVFrame> deep_;
-  std::unique_ptr<PixelConverter> from_deep_;
 };
 
 }  // namespace clscope

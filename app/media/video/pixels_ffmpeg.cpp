@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <utility>
 
+#include "media/video/frame_io.hpp"
 #include "media/video/pixels.hpp"
 #include "platform/error.hpp"
 
@@ -10,12 +12,12 @@ namespace clscope {
 namespace {
 
 template <class Pixel>
-void copy_upright(const AVFrame& frame, Orientation orientation, Array& picture) {
-  const Extent size = picture.size();
-  const std::ptrdiff_t row = frame.linesize[0] / static_cast<int>(sizeof(Pixel));
+void copy_upright(const void* stored, std::ptrdiff_t row_bytes, Orientation orientation, void* upright,
+                  Extent size) {
+  const std::ptrdiff_t row = row_bytes / static_cast<int>(sizeof(Pixel));
   std::ptrdiff_t step_x = orientation.transpose ? row : 1;
   std::ptrdiff_t step_y = orientation.transpose ? 1 : row;
-  const auto* origin = reinterpret_cast<const Pixel*>(frame.data[0]);
+  const auto* origin = static_cast<const Pixel*>(stored);
   if (orientation.flip_x) origin += (size.x - 1) * std::exchange(step_x, -step_x);
   if (orientation.flip_y) origin += (size.y - 1) * std::exchange(step_y, -step_y);
   // Narrow strips keep a transposition's reads in the cache.
@@ -23,16 +25,10 @@ void copy_upright(const AVFrame& frame, Orientation orientation, Array& picture)
   for (int left = 0; left < size.x; left += strip) {
     const int right = std::min(left + strip, size.x);
     for (int y = 0; y < size.y; ++y) {
-      Pixel* out = &picture.as<Pixel>()[static_cast<std::size_t>(y) * size.x];
+      Pixel* out = static_cast<Pixel*>(upright) + static_cast<std::size_t>(y) * size.x;
       for (int x = left; x < right; ++x) out[x] = origin[y * step_y + x * step_x];
     }
   }
-}
-
-/// Grey formats and JPEG's are full range, whatever a frame's tag says.
-bool is_always_full_range(AVPixelFormat format) {
-  const AVPixFmtDescriptor& about = *av_pix_fmt_desc_get(format);
-  return about.nb_components < 3 || std::string_view(about.name).starts_with("yuvj");
 }
 
 }  // namespace
@@ -51,15 +47,20 @@ Orientation Orientation::clockwise(int degrees) {
   return {quarters % 2 == 1, quarters == 1 || quarters == 2, quarters >= 2};
 }
 
+void Orientation::copy(const void* stored, std::ptrdiff_t row_bytes, std::size_t pixel_bytes, void* upright,
+                       Extent upright_size) const {
+  constexpr std::array kCopies{copy_upright<std::uint8_t>, copy_upright<std::uint16_t>,
+                               copy_upright<std::uint32_t>, copy_upright<std::uint64_t>};
+  kCopies.at(std::countr_zero(pixel_bytes))(stored, row_bytes, *this, upright, upright_size);
+}
+
 PixelFormat PixelFormat::of(const AVFrame& frame) {
   const auto format = static_cast<AVPixelFormat>(frame.format);
   const AVPixFmtDescriptor& about = *av_pix_fmt_desc_get(format);
   const bool jpeg = std::string_view(about.name).starts_with("yuvj");
-  const bool high_definition =
-      std::max(frame.width, frame.height) >= 1280 || std::min(frame.width, frame.height) > 576;
   AVColorSpace matrix = frame.colorspace;
   if (matrix == AVCOL_SPC_UNSPECIFIED || matrix == AVCOL_SPC_RGB) {
-    matrix = high_definition && !jpeg ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+    matrix = is_high_definition({frame.width, frame.height}) && !jpeg ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
   }
   const bool full_by_default = about.nb_components < 3 && frame.color_range == AVCOL_RANGE_UNSPECIFIED;
   return {frame.width, frame.height, format, matrix,
@@ -76,14 +77,12 @@ bool is_rgb(AVPixelFormat format) {
   return (av_pix_fmt_desc_get(format)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0;
 }
 
-void PixelConverter::to_rgba(const AVFrame& frame, Orientation orientation, Chroma chroma, Array& picture) {
+void PixelConverter::to_rgba(const AVFrame& frame, Orientation orientation, Array& picture) {
   const Extent size = picture.size();
   const Scalar scalar = picture.layout().scalar;
   AVFrame& rgba = padded(orientation.transpose ? Extent{size.y, size.x} : size, scalar);
-  const bool repeat = chroma == Chroma::kRepeat && orientation.size_of(frame) == size;
-  convert(frame, rgba, repeat ? SWS_POINT : SWS_BILINEAR);
-  if (scalar == Scalar::kU8) return copy_upright<std::uint32_t>(rgba, orientation, picture);
-  copy_upright<std::uint64_t>(rgba, orientation, picture);
+  convert(frame, rgba, SWS_BILINEAR);
+  orientation.copy(rgba.data[0], rgba.linesize[0], 4 * bytes_of(scalar), picture.as().data(), size);
 }
 
 void PixelConverter::from_rgba(const Array& picture, AVFrame& frame) {
@@ -91,35 +90,7 @@ void PixelConverter::from_rgba(const Array& picture, AVFrame& frame) {
   const int row = static_cast<int>(picture.layout().bytes() / rgba.height);
   av_image_copy_plane(rgba.data[0], rgba.linesize[0], picture.as<std::uint8_t>().data(), row, row,
                       rgba.height);
-  const PixelFormat wanted = PixelFormat::of(frame);
-  const bool expands_range =
-      wanted.full_range && !is_rgb(wanted.format) && !is_always_full_range(wanted.format);
-  if (LIBSWSCALE_VERSION_MAJOR >= 9 && expands_range) return to_full_range(rgba, frame);
   convert(rgba, frame, SWS_AREA);
-}
-
-// Since FFmpeg 8, libswscale writes full range on another scale than it reads it, which tints a video by half
-// a level. So it is asked for limited range only, and the range is expanded here, at 16 bits.
-void PixelConverter::to_full_range(const AVFrame& rgba, AVFrame& frame) {
-  if (!deep_ || deep_->width != frame.width || deep_->height != frame.height)
-    deep_ = av::allocate_picture(frame.width, frame.height, AV_PIX_FMT_YUVA444P16);
-  deep_->colorspace = frame.colorspace;
-  deep_->color_range = AVCOL_RANGE_MPEG;
-  convert(rgba, *deep_, SWS_AREA);
-  for (int plane = 0; plane < 3; ++plane) {
-    const float gain = plane == 0 ? 255.F / 219 : 255.F / 224;
-    const float offset = (plane == 0 ? -16 * gain : 128 * (1 - gain)) * 256 + 0.5F;
-    for (std::ptrdiff_t y = 0; y < frame.height; ++y) {
-      auto* row = reinterpret_cast<std::uint16_t*>(deep_->data[plane] + y * deep_->linesize[plane]);
-      for (std::uint16_t& sample : std::span(row, frame.width))
-        sample = static_cast<std::uint16_t>(
-            std::clamp(static_cast<int>(static_cast<float>(sample) * gain + offset), 0, 65535));
-    }
-  }
-  if (!from_deep_) from_deep_ = std::make_unique<PixelConverter>();
-  frame.color_range = AVCOL_RANGE_MPEG;
-  from_deep_->convert(*deep_, frame, SWS_AREA);
-  frame.color_range = AVCOL_RANGE_JPEG;
 }
 
 // libswscale reads and writes past the ends of rows, and an Array has no room for that.

@@ -19,9 +19,7 @@ constexpr Seconds kLongestGap{0.1};
 constexpr Seconds kLongestLag{0.5};
 
 void show(const AVFrame& frame, Orientation turn, PixelConverter& converter, LiveFeed& feed) {
-  feed.publish(turn.size_of(frame), [&](Array& picture) {
-    converter.to_rgba(frame, turn, PixelConverter::Chroma::kSmooth, picture);
-  });
+  feed.publish(turn.size_of(frame), [&](Array& picture) { converter.to_rgba(frame, turn, picture); });
 }
 
 void report_playing(LiveFeed& feed, std::string_view coding, const AVFrame& frame, double rate) {
@@ -119,7 +117,7 @@ Array read_video_frame(const std::filesystem::path& path, std::int64_t number) {
     if (count++ != number) continue;
     const Orientation turn = Orientation::of(reader.file().video());
     Array picture(picture_layout(turn.size_of(*frame)));
-    PixelConverter().to_rgba(*frame, turn, PixelConverter::Chroma::kSmooth, picture);
+    PixelConverter().to_rgba(*frame, turn, picture);
     return picture;
   }
   reader.file().failure().raise(fmt::format("it has {} frames, so no frame {}", count, number));

@@ -10,7 +10,8 @@ namespace clscope {
 /// Decodes the frames of a video file in order. Damage throws UsageError and is never concealed.
 class VideoReader {
  public:
-  explicit VideoReader(const std::filesystem::path& path);
+  /// With `tells_quantisers`, frames of the codecs that can say so have AV_FRAME_DATA_VIDEO_ENC_PARAMS.
+  explicit VideoReader(const std::filesystem::path& path, bool tells_quantisers = false);
 
   /// The next frame, with a `pts` later than the last, valid until the next call. Null at the end.
   const AVFrame* next();

@@ -25,7 +25,7 @@ bool is_key(const AVPacket& packet) { return (packet.flags & AV_PKT_FLAG_KEY) !=
 
 }  // namespace
 
-VideoReader::VideoReader(const std::filesystem::path& path)
+VideoReader::VideoReader(const std::filesystem::path& path, bool tells_quantisers)
     : file_(path), frame_(av::own(av_frame_alloc())), needs_key_(file_.is_broadcast()) {
   const AVStream& stream = file_.video();
   const AVCodec* codec = decoder_for(stream);
@@ -41,6 +41,7 @@ VideoReader::VideoReader(const std::filesystem::path& path)
   decoder_->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
   decoder_->max_pixels = kMaxVideoMegapixels * 1'100'000;  // It counts padding too.
   decoder_->opaque = &concealed_;
+  if (tells_quantisers) decoder_->export_side_data |= AV_CODEC_EXPORT_DATA_VIDEO_ENC_PARAMS;
   if (avcodec_open2(decoder_.get(), codec, nullptr) < 0) file_.refuse_as_damaged();
 }
 

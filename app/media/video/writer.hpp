@@ -4,33 +4,32 @@
 #include <mutex>
 #include <set>
 
-#include "media/video/demuxer.hpp"
 #include "media/video/formats.hpp"
+#include "media/video/frame_io.hpp"
 #include "media/video/hdr.hpp"
-#include "media/video/pixels.hpp"
+#include "media/video/planes.hpp"
 #include "media/video/recoder.hpp"
+#include "media/video/source_facts.hpp"
+#include "platform/files.hpp"
 
 namespace clscope {
 
 /// Writes a file like `source` with new frames. One thread may add frames while another adds packets.
-class VideoWriter {
+class VideoWriter : public FrameSink {
  public:
-  /// `model` is the source's first frame, marked as interlaced if later ones are. The new ones are turned by
-  /// `turn`, in place of the source's rotation tag.
-  VideoWriter(const std::filesystem::path& path, const OutputFormat& format, av::Failure failure,
-              const Demuxer& source, const AVFrame& model, Orientation turn);
+  VideoWriter(const std::filesystem::path& path, const OutputFormat& format, const SourceFacts& source,
+              std::optional<int> quality);
 
-  /// `properties` are those of the decoded frame, and times are in the source's time base.
-  void add_frame(const Array& picture, const AVFrame& properties, std::int64_t duration);
+  /// The frame's `properties` must be there, with times in the source's time base.
+  void write(std::span<const std::byte> planes, const FrameExtras& extras) override;
   /// Takes a packet from any of the source's other streams.
   void add_packet(AVPacket& packet);
-  /// Completes the file, and lists what it could not keep.
-  std::vector<std::string> finish();
+  void finish(VideoTimes& summary) override;
 
  private:
   struct Track {
     AVStream* stream = nullptr;
-    AVRational time_base{};  ///< Of the packets that are given to write().
+    AVRational time_base{};  ///< Of the packets that are given to mux().
     std::unique_ptr<Recoder> recoder;
     std::int64_t last_dts = AV_NOPTS_VALUE;
   };
@@ -42,9 +41,9 @@ class VideoWriter {
   };
 
   Track& add_track(const AVStream& original);
-  void open_encoder(const AVFrame& model, Orientation turn);
-  void set_field_order(Encoding& encoding, AVFieldOrder order, Orientation turn);
-  void add_video_track(Orientation turn);
+  void open_encoder(std::optional<int> quality);
+  void set_field_order(Encoding& encoding, AVFieldOrder order);
+  void add_video_track();
   void add_other_track(const AVStream& original);
   void add_copied_track(const AVStream& original);
   bool add_recoded_track(const AVStream& original, const char* encoder);
@@ -52,22 +51,23 @@ class VideoWriter {
   void copy_chapters();
   void mark_fields(AVFrame& frame);
   void encode(const AVFrame* frame);
-  void write(Track& track, AVPacket& packet);
+  void mux(Track& track, AVPacket& packet);
   void note(std::string text);
 
   const OutputFormat& format_;
   av::Failure failure_;
-  const Demuxer& source_;
+  const SourceFacts& source_;
   AVRational source_time_base_;
   int source_streams_;
   std::int64_t origin_ = 0;  ///< The source's time, in microseconds, that becomes zero.
   HdrMetadata hdr_;
-  bool drops_alpha_ = false;
+  bool is_lossless_ = false;
+  PendingFile output_;
   av::Owned<AVIOContext> file_;
   av::Owned<AVFormatContext> muxer_;
   av::Owned<AVCodecContext> encoder_;
   av::Owned<AVFrame> frame_;
-  PixelConverter converter_;
+  PlaneConverter converter_;
   std::map<int, Track> tracks_;  ///< By the index of the source's stream.
   Track* video_ = nullptr;
   std::map<std::int64_t, PendingFrame> pending_;  ///< The frames inside the encoder, by timestamp.

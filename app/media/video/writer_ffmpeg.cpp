@@ -12,42 +12,12 @@ namespace {
 
 constexpr AVRational kMicrosecond{1, AV_TIME_BASE};
 
-bool is_interlaced(AVFieldOrder order) { return order > AV_FIELD_PROGRESSIVE; }
-/// This follows how FFmpeg's decoders and the ffmpeg program read these values.
-bool is_top_field_first(AVFieldOrder order) { return order == AV_FIELD_TT || order == AV_FIELD_TB; }
-
-/// Some codecs state the field order in the frames, and some leave it to the container.
-AVFieldOrder field_order_of(const AVStream& stream, const AVFrame& frame) {
-  const AVFieldOrder stated = stream.codecpar->field_order;
-  const AVFieldOrder coded = av::field_order_of(frame);
-  const bool agree = is_interlaced(stated) && is_top_field_first(stated) == is_top_field_first(coded);
-  return !is_interlaced(coded) || agree ? stated : coded;
-}
-
 /// Few players know HDR, or more than 8 bits, in H.264. But a video that is H.264 already stays so, and
 /// beyond 10 bits the format's own order decides. x265 takes no side under 16.
 bool suits_hevc(AVCodecID source, const AVFrame& frame, const HdrMetadata& hdr) {
   const int depth = depth_of(PixelFormat::of(frame).format);
   if (source == AV_CODEC_ID_H264 || std::min(frame.width, frame.height) < 16) return false;
   return source == AV_CODEC_ID_HEVC ? hdr.is_hdr() || depth > 8 : hdr.is_hdr() && depth <= 10;
-}
-
-bool is_opaque(const Array& picture) {
-  const auto all_white = [](auto numbers, int white) {
-    for (std::size_t alpha = 3; alpha < numbers.size(); alpha += 4) {
-      if (numbers[alpha] < white) return false;
-    }
-    return true;
-  };
-  // Widening 10 bits to 16 may leave the low ones clear.
-  return picture.layout().scalar == Scalar::kU8 ? all_white(picture.as<std::uint8_t>(), 0xFF)
-                                                : all_white(picture.as<std::uint16_t>(), 0xFF00);
-}
-
-std::string name_of_stream(const AVStream& stream) {
-  const char* kind = av::is_cover(&stream) ? "cover" : av_get_media_type_string(stream.codecpar->codec_type);
-  return fmt::format("stream {} ({}, {})", stream.index, kind != nullptr ? kind : "data",
-                     avcodec_get_name(stream.codecpar->codec_id));
 }
 
 std::string name_of_layout(const AVChannelLayout& layout) {
@@ -58,26 +28,26 @@ std::string name_of_layout(const AVChannelLayout& layout) {
 
 }  // namespace
 
-VideoWriter::VideoWriter(const std::filesystem::path& path, const OutputFormat& format, av::Failure failure,
-                         const Demuxer& source, const AVFrame& model, Orientation turn)
+VideoWriter::VideoWriter(const std::filesystem::path& path, const OutputFormat& format,
+                         const SourceFacts& source, std::optional<int> quality)
     : format_(format),
-      failure_(std::move(failure)),
+      failure_("write", path),
       source_(source),
-      source_time_base_(source.video().time_base),
-      source_streams_(static_cast<int>(source.format().nb_streams)),
-      hdr_(HdrMetadata::of(source.video(), model)) {
-  muxer_ = format.allocate_muxer(path, failure_);
+      source_time_base_(source.video->time_base),
+      source_streams_(static_cast<int>(source.file->nb_streams)),
+      hdr_(HdrMetadata::of(*source.video, *source.model)),
+      output_(path) {
+  muxer_ = format.allocate_muxer(output_.path(), failure_);
   // A broadcast's clock may stand at any hour, which other formats would play as a wait.
-  if ((format.is("avi") || (source.is_broadcast() && !format.is("mpegts"))) &&
-      source.format().start_time > 0) {
-    origin_ = source.format().start_time;
+  if ((format.is("avi") || (source.is_broadcast && !format.is("mpegts"))) && source.file->start_time > 0) {
+    origin_ = source.file->start_time;
   }
 
-  open_encoder(model, turn);
-  for (const AVStream* stream : av::streams_of(source.format())) {
-    stream == &source.video() ? add_video_track(turn) : add_other_track(*stream);
+  open_encoder(quality);
+  for (const AVStream* stream : av::streams_of(*source.file)) {
+    stream == source.video ? add_video_track() : add_other_track(*stream);
   }
-  if (const auto lost = copy_file_tags(source.format(), format, *muxer_); !lost.empty())
+  if (const auto lost = copy_file_tags(*source.file, format, *muxer_); !lost.empty())
     note(fmt::format("beside a cover, MP4 has no room for the tags {}; .mkv would keep them", join(lost)));
   copy_chapters();
 
@@ -86,34 +56,45 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, const OutputFormat& 
   if (format.is_quicktime_family()) av_dict_set(&muxer_->metadata, "creation_time", nullptr, 0);
 }
 
-void VideoWriter::open_encoder(const AVFrame& model, Orientation turn) {
+void VideoWriter::open_encoder(std::optional<int> quality) {
+  const AVFrame& model = *source_.model;
+  const Orientation turn = source_.turn;
   const PixelFormat before = PixelFormat::of(model);
-  const AVFieldOrder field_order = field_order_of(source_.video(), model);
-  const bool prefers_hevc = suits_hevc(source_.video().codecpar->codec_id, model, hdr_);
-  Encoding encoding = choose_encoding(format_, model, failure_, {is_interlaced(field_order), prefers_hevc});
+  const AVFieldOrder field_order = source_.field_order();
+  const AVCodecID codec = source_.video->codecpar->codec_id;
+  const bool wants_lossless = quality ? quality == 100 : source_.is_lossless;
+  const EncodingNeeds needs{
+      .planes = source_.planes,
+      .has_alpha = source_.has_alpha,
+      .is_interlaced = is_interlaced(field_order),
+      .prefers_hevc = suits_hevc(codec, model, hdr_) && (!wants_lossless || codec == AV_CODEC_ID_HEVC),
+      .has_colour_tags = source_.planes.colours == PlanarFormat::Colours::kYuv &&
+                         (before.full_range || model.colorspace != AVCOL_SPC_UNSPECIFIED),
+      .quality = quality,
+      .was_lossless = source_.is_lossless};
+  Encoding encoding = choose_encoding(format_, needs, failure_);
+  is_lossless_ = encoding.is_lossless;
   hdr_.require_showable(
       encoding.codec->id == AV_CODEC_ID_HEVC && (format_.is("mp4") || format_.is("matroska")), failure_);
   encoding.parameters = hdr_.encoder_parameters(encoding.codec->id);
-  drops_alpha_ = has_alpha(before.format) && !has_alpha(encoding.pixels);
-  if (depth_of(encoding.pixels) < depth_of(before.format)) {
-    note(fmt::format("{} bits are reduced to {}; .mkv would keep them", depth_of(before.format),
+  if (depth_of(encoding.pixels) < source_.planes.bits) {
+    note(fmt::format("{} bits are reduced to {}; .mkv would keep them", source_.planes.bits,
                      depth_of(encoding.pixels)));
   }
+  if (wants_lossless && !is_lossless_) note("the input is lossless, and the output is not; .mkv would be");
 
   encoder_ = av::own(avcodec_alloc_context3(encoding.codec));
   AVCodecContext& encoder = *encoder_;
-  const Extent size = turn.size_of(model);
+  const Extent size = source_.planes.size;
   encoder.width = size.x;
   encoder.height = size.y;
   encoder.pix_fmt = encoding.pixels;
-  encoder.framerate = source_.frame_rate();
+  encoder.framerate = source_.frame_rate;
   // AVI has no timestamps, only a slot for each frame. MPEG-4 part 2 counts in 16 bits.
   const bool slotted =
       format_.is("avi") || (encoding.codec->id == AV_CODEC_ID_MPEG4 && source_time_base_.den > 65535);
   encoder.time_base = slotted ? av_inv_q(encoder.framerate) : source_time_base_;
-  const AVRational stated = source_.video().sample_aspect_ratio;
-  const AVRational aspect = stated.num > 0 ? stated : model.sample_aspect_ratio;
-  if (aspect.num > 0) encoder.sample_aspect_ratio = turn.transpose ? av_inv_q(aspect) : aspect;
+  encoder.sample_aspect_ratio = source_.aspect();
 
   encoder.color_primaries = model.color_primaries;
   encoder.color_trc = model.color_trc;
@@ -129,16 +110,15 @@ void VideoWriter::open_encoder(const AVFrame& model, Orientation turn) {
     encoder.color_range = AVCOL_RANGE_JPEG;
   }
   if (turn == Orientation{}) encoder.chroma_sample_location = model.chroma_location;
-  set_field_order(encoding, field_order, turn);
+  set_field_order(encoding, field_order);
   encoding.open(encoder, *muxer_->oformat, failure_);
   frame_ = av::allocate_picture(size.x, size.y, encoding.pixels);
 }
 
-void VideoWriter::set_field_order(Encoding& encoding, AVFieldOrder order, Orientation turn) {
+void VideoWriter::set_field_order(Encoding& encoding, AVFieldOrder order) {
   encoder_->field_order = order;
   if (!is_interlaced(order)) return;
-  if (turn != Orientation{})
-    failure_.raise("turning the interlaced input upright would mix up its fields; use .mp4 or .mov");
+  source_.require_whole_fields(failure_);
   // x264 cannot split an odd number of rows into fields.
   if (codes_fields(encoding.codec->id) && encoder_->height % 2 == 0) {
     encoder_->flags |= AV_CODEC_FLAG_INTERLACED_DCT;
@@ -158,8 +138,8 @@ VideoWriter::Track& VideoWriter::add_track(const AVStream& original) {
   return tracks_[original.index] = {stream, original.time_base};
 }
 
-void VideoWriter::add_video_track(Orientation turn) {
-  video_ = &add_track(source_.video());
+void VideoWriter::add_video_track() {
+  video_ = &add_track(*source_.video);
   AVStream& stream = *video_->stream;
   drop_encoding_tags(stream.metadata);
   failure_.check(avcodec_parameters_from_context(stream.codecpar, encoder_.get()));
@@ -174,8 +154,8 @@ void VideoWriter::add_video_track(Orientation turn) {
   hdr_.put_in(stream);
   for (const AVPacketSideDataType type : av::display_side_data_types()) {
     // Once the frames are rotated, the display matrix, the cropping and the stereo layout no longer apply.
-    if (turn == Orientation{} || type == AV_PKT_DATA_ICC_PROFILE)
-      av::add_side_data(stream, type, av::side_data(source_.video(), type));
+    if (source_.turn == Orientation{} || type == AV_PKT_DATA_ICC_PROFILE)
+      av::add_side_data(stream, type, av::side_data(*source_.video, type));
   }
 }
 
@@ -231,7 +211,7 @@ void VideoWriter::add_copied_track(const AVStream& original) {
 
 bool VideoWriter::add_recoded_track(const AVStream& original, const char* encoder) {
   auto recoder =
-      Recoder::make(original, encoder, (muxer_->oformat->flags & AVFMT_GLOBALHEADER) != 0, source_.failure());
+      Recoder::make(original, encoder, (muxer_->oformat->flags & AVFMT_GLOBALHEADER) != 0, source_.failure);
   if (!recoder) return false;
   note(fmt::format("{} is converted to {}", name_of_stream(original),
                    avcodec_get_name(recoder->encoder().codec_id)));
@@ -263,7 +243,7 @@ void VideoWriter::attach_cover(const AVStream& original) {
 }
 
 void VideoWriter::copy_chapters() {
-  const std::span chapters(source_.format().chapters, source_.format().nb_chapters);
+  const std::span chapters(source_.file->chapters, source_.file->nb_chapters);
   if (chapters.empty()) return;
   if (!format_.holds_chapters) return note("the chapters are left out");
   muxer_->chapters = static_cast<AVChapter**>(av_calloc(chapters.size(), sizeof(void*)));
@@ -285,9 +265,10 @@ void VideoWriter::mark_fields(AVFrame& frame) {
   }
 }
 
-void VideoWriter::add_frame(const Array& picture, const AVFrame& properties, std::int64_t duration) {
-  if (drops_alpha_ && !is_opaque(picture))
-    failure_.raise("this format cannot hold the input's transparency; use .mkv, .mov or .webm");
+void VideoWriter::write(std::span<const std::byte> planes, const FrameExtras& extras) {
+  const AVFrame& properties = *extras.properties;
+  if (!has_alpha(encoder_->pix_fmt) && !is_opaque(extras.alpha, source_.planes.bits))
+    failure_.raise(kCannotHoldTransparency);
   // The encoder may still hold the last buffer.
   if (av_frame_is_writable(frame_.get()) == 0) {
     frame_ = av::allocate_picture(encoder_->width, encoder_->height, encoder_->pix_fmt);
@@ -300,7 +281,7 @@ void VideoWriter::add_frame(const Array& picture, const AVFrame& properties, std
   frame->color_range = encoder_->color_range;
   frame->sample_aspect_ratio = encoder_->sample_aspect_ratio;
   mark_fields(*frame);
-  converter_.from_rgba(picture, *frame);
+  converter_.pack(source_.planes, planes, extras, *frame);
   const std::string metadata = encoder_->codec_id == AV_CODEC_ID_HEVC ? take_hevc_metadata(*frame) : "";
   if (metadata.empty() && has_dynamic_hdr(*frame))
     note(
@@ -313,7 +294,7 @@ void VideoWriter::add_frame(const Array& picture, const AVFrame& properties, std
   const double moved =
       static_cast<double>(last_pts_) * av_q2d(tick) - static_cast<double>(pts) * av_q2d(source_time_base_);
   if (std::abs(moved) > 0.002) note("frame times are rounded to a fixed rate; .mkv would keep them");
-  pending_[last_pts_] = {std::max<std::int64_t>(1, av_rescale_q(duration, source_time_base_, tick)),
+  pending_[last_pts_] = {std::max<std::int64_t>(1, av_rescale_q(extras.duration, source_time_base_, tick)),
                          metadata};
   encode(frame.get());
 }
@@ -325,7 +306,7 @@ void VideoWriter::encode(const AVFrame* frame) {
       packet.duration = entry.mapped().duration;
       insert_hevc_metadata(entry.mapped().hevc_metadata, packet);
     }
-    write(*video_, packet);
+    mux(*video_, packet);
   });
 }
 
@@ -335,7 +316,7 @@ void VideoWriter::add_packet(AVPacket& packet) {
     if (packet.stream_index >= source_streams_) note("a stream that starts in mid-file is left out");
     return;
   }
-  const AVRational tick = source_.format().streams[packet.stream_index]->time_base;
+  const AVRational tick = source_.file->streams[packet.stream_index]->time_base;
   // An MP4 file that was trimmed hides the rest, which other formats would play. Decoders need a little.
   const bool hidden = (packet.flags & AV_PKT_FLAG_DISCARD) != 0 && !format_.is_quicktime_family();
   if (hidden && av_compare_ts(packet.pts, tick, -50'000, kMicrosecond) < 0) return;
@@ -343,11 +324,11 @@ void VideoWriter::add_packet(AVPacket& packet) {
   if (packet.pts != AV_NOPTS_VALUE) packet.pts -= origin;
   if (packet.dts != AV_NOPTS_VALUE) packet.dts -= origin;
   Track& track = found->second;
-  if (!track.recoder) return write(track, packet);
-  track.recoder->recode(&packet, [&](AVPacket& recoded) { write(track, recoded); });
+  if (!track.recoder) return mux(track, packet);
+  track.recoder->recode(&packet, [&](AVPacket& recoded) { mux(track, recoded); });
 }
 
-void VideoWriter::write(Track& track, AVPacket& packet) {
+void VideoWriter::mux(Track& track, AVPacket& packet) {
   const std::lock_guard lock(mutex_);
   packet.stream_index = track.stream->index;
   av_packet_rescale_ts(&packet, track.time_base, track.stream->time_base);
@@ -365,15 +346,18 @@ void VideoWriter::note(std::string text) {
   notes_.insert(std::move(text));
 }
 
-std::vector<std::string> VideoWriter::finish() {
+void VideoWriter::finish(VideoTimes& summary) {
   encode(nullptr);
   for (auto& entry : tracks_) {
     Track& track = entry.second;
-    if (track.recoder) track.recoder->recode(nullptr, [&](AVPacket& recoded) { write(track, recoded); });
+    if (track.recoder) track.recoder->recode(nullptr, [&](AVPacket& recoded) { mux(track, recoded); });
   }
   failure_.check(av_write_trailer(muxer_.get()));
   failure_.check(avio_close(file_.release()));
-  return {notes_.begin(), notes_.end()};
+  throw_if_stopped();
+  output_.commit();
+  summary.notes.insert(summary.notes.end(), notes_.begin(), notes_.end());
+  summary.coding = fmt::format("{}{}", is_lossless_ ? "lossless " : "", avcodec_get_name(encoder_->codec_id));
 }
 
 }  // namespace clscope

@@ -22,6 +22,12 @@ struct DisplayHints {
   double high = 1;
   double surface = 0.33;  ///< The value that best separates the object from its background.
 
+  bool is_from_file = false;
+  /// Whether the file says which side is the patient's left. If so, that is on the right of the view.
+  bool has_known_sides = false;
+  /// Whether the faces cut through much of the object, so that a solid would show little but those cuts.
+  bool is_cropped = false;
+
   std::string label;       ///< What a heat map calls the array, such as "A".
   bool is_factor = false;  ///< Whether a heat map's input is a factor of a matrix product.
 };

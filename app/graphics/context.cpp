@@ -5,6 +5,7 @@
 #include <GLFW/glfw3.h>
 #include <glad/gl.h>
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -64,11 +65,16 @@ void Context::load(Function (*find)(const char*)) {
            .vendor = gl_string(GL_VENDOR),
            .version = gl_string(GL_VERSION),
            .window_system = eglGetCurrentContext() != EGL_NO_CONTEXT ? "EGL" : "GLX"};
-  for (const char* name : {"llvmpipe", "softpipe", "swiftshader"}) {
-    info_.is_software |= contains_ignoring_case(info_.renderer, name);
-  }
+  info_.is_software = renders_in_software();
   info_.uuid = renderer_uuid();
   info_.largest_storage_buffer = largest_storage_buffer();
+}
+
+bool renders_in_software() {
+  return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "swiftshader"},
+                             [renderer = gl_string(GL_RENDERER)](const char* name) {
+                               return contains_ignoring_case(renderer, name);
+                             });
 }
 
 std::size_t largest_storage_buffer() {

@@ -61,6 +61,8 @@ class EglContext : public Context {
   void* context_ = nullptr;
 };
 
+/// Whether the current context draws on the CPU.
+bool renders_in_software();
 /// Returns the 16 bytes that identify the current context's GPU, or nothing if the driver has none.
 std::string renderer_uuid();
 /// Returns the current context's limit in bytes, or 0 before OpenGL 4.3.

@@ -1,7 +1,10 @@
 #include "graphics/storage.hpp"
 
 #include <algorithm>
+#include <future>
 
+#include "graphics/context.hpp"
+#include "graphics/volume/brick_maxima.hpp"
 #include "platform/error.hpp"
 
 namespace clscope {
@@ -80,7 +83,7 @@ Storage::Storage(const Layout& layout, Use use) : layout_(layout), target_(targe
 
 Storage::Storage(const Array& array, Use use) : Storage(array.layout(), use) {
   hints_ = array.hints;
-  upload(array);
+  mirror(array.as().data());
 }
 
 Storage::Storage(const Layout& layout, const MemoryHandle& memory)
@@ -111,6 +114,7 @@ void Storage::bind_as_vertices(int floats) const {
 GLenum Storage::texel_format() const { return format_of(layout_).internal; }
 
 void Storage::upload(const std::byte* data, int first, int count) {
+  brick_maxima_.reset();
   bind();
   if (buffer_) {
     const auto layer = static_cast<GLintptr>(layer_bytes(layout_));
@@ -126,6 +130,15 @@ void Storage::upload(const std::byte* data, int first, int count) {
   } else {
     glTexSubImage2D(target_, 0, 0, box.origin.y, box.size.x, box.size.y, format.channels, format.type, data);
   }
+}
+
+void Storage::mirror(const std::byte* data) {
+  const bool is_volume = target_ == GL_TEXTURE_3D && layout_.channels == 1 &&
+                         (layout_.scalar == Scalar::kF16 || layout_.scalar == Scalar::kF32);
+  if (!is_volume || !renders_in_software()) return upload(data, 0, layers());
+  std::future<Array> maxima = std::async(std::launch::async, find_brick_maxima, layout_, data);
+  upload(data, 0, layers());
+  brick_maxima_ = maxima.get();
 }
 
 Array Storage::download() const {

@@ -38,6 +38,11 @@ class Storage {
   /// Replaces `count` layers from `first` on with the bytes at `data`.
   void upload(const std::byte* data, int first, int count);
   void upload(const Array& array) { upload(array.as().data(), 0, layers()); }
+  /// Replaces all the layers, of a storage that nothing but this function fills. For a software renderer,
+  /// which is slow to search a volume, it finds the brick maxima on the way.
+  void mirror(const std::byte* data);
+  /// The highest voxel in each brick of a volume, if `mirror` has found them.
+  [[nodiscard]] const Array* brick_maxima() const { return brick_maxima_ ? &*brick_maxima_ : nullptr; }
   /// Fills a texture from a buffer with the same layout, on the device.
   void copy_from(const Storage& buffer);
   [[nodiscard]] Array download() const;
@@ -49,6 +54,7 @@ class Storage {
   GLenum target_;
   std::optional<BufferHandle> buffer_;
   std::optional<TextureHandle> texture_;
+  std::optional<Array> brick_maxima_;
 };
 
 /// A scene's arrays, in the order that its ViewKind lists, as OpenGL holds them and as the host does.

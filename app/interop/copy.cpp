@@ -72,7 +72,7 @@ class MappedCopy : public CopyExchange {
 
  private:
   void transfer(const cl::Buffer& from, Storage& to) override {
-    to.upload(Mapping(queue(), from, CL_MAP_READ).data(), 0, to.layers());
+    to.mirror(Mapping(queue(), from, CL_MAP_READ).data());
   }
 };
 

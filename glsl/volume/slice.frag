@@ -3,7 +3,6 @@
 #include "colour_map.glsl"
 #include "volume/plane.glsl"
 #include "volume/values.glsl"
-#include "wipe.glsl"
 
 uniform float marks;  // 1 to show where the other two slices cross this one.
 uniform vec2 pane_corner;
@@ -26,5 +25,5 @@ void main() {
   vec3 voxel = mix(colour_map(value), vec3(0.6, 1.0, 0.9), 0.6 * marks * crosshair());
   vec3 seen = mix(backdrop(), voxel, coverage(place));
   bool on_border = any(lessThan(gl_FragCoord.xy, pane_corner + step(1.0, pane_corner)));
-  colour = vec4(with_wipe_line(on_border ? vec3(0.16, 0.18, 0.26) : seen), 1.0);
+  colour = vec4(on_border ? vec3(0.16, 0.18, 0.26) : seen, 1.0);
 }

@@ -68,7 +68,7 @@ Array scan() {
   Array volume = built_in_volume({40, 30, 12}, Scalar::kF32);
   for (float& voxel : volume.as<float>()) voxel = 4000 * voxel - 1000;
   for (int y = 10; y < 20; ++y) volume.write({17, y, 6}, std::array{NAN, NAN, INFINITY, -INFINITY, NAN});
-  volume.hints = {{0, 2, 1}, {true, false, true}, {1, 1.3, 3}, -1000, 3000, 300};
+  volume.hints = {{0, 2, 1}, {true, false, true}, {1, 1.3, 3}, -1000, 3000, 300, true, true};
   return volume;
 }
 
@@ -76,7 +76,8 @@ TEST(VolumeView, AScanMatchesItsPainter) {
   const Array volume = scan();
   for (const char* look :
        {"", "clip=0.5 colours=bone", "clip=0.45 axis=y surface=900 level=1000 window=800",
-        "view=three colours=grey", "view=three axis=y zoom=3 slice_x=0.4 window=400 level=40"}) {
+        "view=three colours=grey", "view=maximum", "view=maximum yaw=50 pitch=20 clip=0.3 colours=fire",
+        "view=three axis=y zoom=3 slice_x=0.4 window=400 level=40"}) {
     const Verdict verdict = draw(volume, volume, look).verdict;
     EXPECT_TRUE(verdict.passed()) << look << ": " << verdict.describe();
   }
@@ -128,14 +129,13 @@ TEST(VolumeView, ErrorsLieWhereTheirVoxelsAreDrawn) {
 TEST(VolumeView, ADragPutsTheThreeSlicesUnderTheMouse) {
   test::require_gl();
   const Storage volume(scan(), Use::kTexture3d);
-  const Shape shape(volume.layout().size, volume.hints());
   Settings look(type().parameters);
   look.apply("view=three zoom=2");
   const auto view = type().create({});
   for (std::size_t pane = 0;
        const glm::dvec2 mouse : {glm::dvec2(200, 250), glm::dvec2(720, 500), glm::dvec2(800, 100)}) {
     view->react({{900, 600}, mouse, {1, 0}}, std::array{&volume, &volume}, look);
-    const Pane moved = panes_of(shape, look, {900, 600}).at(pane++);
+    const Pane moved = ResolvedLook(std::array{&volume}, look, {900, 600}).panes.at(pane++);
     // To within half a voxel, unzoomed.
     EXPECT_NEAR(moved.pixel.x, mouse.x,
                 moved.pixels_per_voxel[volume.hints().axes.at(moved.across)] / 4 + 1e-6);
@@ -171,7 +171,11 @@ TEST(VolumeView, PlantedFaultsAreCaught) {
   };
   const Array volume = built_in_volume({64, 64, 64}, Scalar::kF16);
   for (const Fault& fault :
-       {Fault{"glsl/volume/solid.frag", "0.3 * key * gloss", "0.2 * key * gloss", ""},
+       {Fault{"glsl/volume/solid.glsl", "0.3 * key * gloss", "0.2 * key * gloss", ""},
+        Fault{"glsl/volume/maximum.glsl", "max(highest, value_at", "min(highest, value_at", "view=maximum"},
+        Fault{"glsl/volume/find_stretches.comp", "length(max(abs(centre) - reach, 0.0))",
+              "length(abs(centre) + reach)", ""},
+        Fault{"glsl/volume/colour_bar.frag", "7.0 * share.y", "6.8 * share.y", "view=slice colour_bar=on"},
         Fault{"glsl/volume/slice.frag", "sharp / voxels", "(sharp + 0.1) / voxels", "view=slice"}}) {
     const TemporaryFolder folder;
     test::plant_fault(folder.path(), fault.file, fault.right, fault.wrong);
@@ -217,13 +221,14 @@ TEST(VolumeView, ADragOrbitsTheSolidAndMovesTheSlice) {
   Settings look(type().parameters);
   test::require_gl();
   const auto view = type().create({});
-  view->react(drag, {}, look);
+  const Storage volume(constant_volume({2, 2, 2}, 0), Use::kTexture3d);
+  view->react(drag, std::array{&volume, &volume}, look);
   const double yaw = look[kYaw];
   EXPECT_LT(yaw, kYaw.initial);
   EXPECT_EQ(look[kSlices[2]], 0.5);
 
   look.apply("view=slice");
-  view->react(drag, {}, look);
+  view->react(drag, std::array{&volume, &volume}, look);
   EXPECT_EQ(look[kYaw], yaw);
   EXPECT_EQ(look[kSlices[2]], 0.75);
 }

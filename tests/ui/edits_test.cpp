@@ -218,17 +218,17 @@ TEST_F(EditsTest, RecentFilesAreTheLastTenThatStillExist) {
 
 TEST(BuildError, NamesTheFileAndLineInEachCompilersWords) {
   const Sources sources;
-  const std::string included = sources.files_of("glsl/volume/solid.frag").at(1);
+  const std::string included = sources.files_of("glsl/volume/slice.frag").at(1);
   for (const auto& [log, expected] : std::vector<std::pair<std::string, std::string>>{
            {"warning: cl/a.cl:3:1: odd\nerror: cl/a.cl:12:5: no 'x'", "cl/a.cl:12: no 'x'"},
            {"cl/a.cl:12:5: error: no 'x'", "cl/a.cl:12: no 'x'"},
            {"cl/a.cl(12): error: no 'x'", "cl/a.cl:12: no 'x'"},
            {"0:10012(5): error: no 'x'", included + ":12: no 'x'"},
            {"0(10012) : error C1008: no 'x'", included + ":12: no 'x'"},
-           {"ERROR: 0:12: no 'x'", "glsl/volume/solid.frag:12: no 'x'"},
-           {"error: no main", "glsl/volume/solid.frag did not build: error: no main"}}) {
-    const std::string named = sources.with_file_names("glsl/volume/solid.frag", log);
-    EXPECT_EQ(first_build_error("glsl/volume/solid.frag did not build:\n" + named).describe(), expected);
+           {"ERROR: 0:12: no 'x'", "glsl/volume/slice.frag:12: no 'x'"},
+           {"error: no main", "glsl/volume/slice.frag did not build: error: no main"}}) {
+    const std::string named = sources.with_file_names("glsl/volume/slice.frag", log);
+    EXPECT_EQ(first_build_error("glsl/volume/slice.frag did not build:\n" + named).describe(), expected);
   }
 }
 

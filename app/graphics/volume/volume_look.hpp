@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <glm/mat3x3.hpp>
+#include <optional>
 #include <vector>
 
 #include "graphics/volume/volume_view.hpp"
@@ -9,9 +11,16 @@
 // its first corner, so a scan is shown upright by turning the camera, at no cost to a ray.
 namespace clscope::volume_view {
 
+/// The width of the band of values around the surface, in which the solid turns from clear to opaque.
+constexpr double kBand = 0.1;
+/// How far apart the samples of the maximum view lie.
+constexpr double kVoxelsPerStep = 0.7;
+
 /// A volume's size and orientation.
 struct Shape {
   Shape(Extent volume, const DisplayHints& hints);
+
+  [[nodiscard]] double longest_side() const { return std::max({sides.x, sides.y, sides.z}); }
 
   glm::dvec3 voxels;
   glm::dvec3 spacing;  ///< A voxel's sides.
@@ -23,14 +32,23 @@ struct Shape {
 struct TransferFunction {
   TransferFunction(const DisplayHints& hints, const Settings& look);
 
-  double low;      ///< The voxel whose value is 0.
-  double scale;    ///< How much the value rises when the voxel rises by 1.
-  double surface;  ///< The value at the solid's surface.
-  double gap;      ///< The value of a NaN or an infinity, which is neither solid nor coloured.
+  [[nodiscard]] double voxel_of(double value) const { return low + value / scale; }
+  /// No sample among voxels up to this is solid, even after a driver's imprecise filtering.
+  [[nodiscard]] double highest_empty_voxel() const { return voxel_of(surface - kBand / 2 - 0.002); }
+  /// Sets the uniforms of glsl/volume/values.glsl and glsl/colour_map.glsl.
+  void set_uniforms(const Shader& shader) const;
+
+  double low;         ///< The voxel whose value is 0.
+  double scale;       ///< How much the value rises when the voxel rises by 1.
+  double surface;     ///< The value at the solid's surface.
+  double gap;         ///< The value of a NaN or an infinity, which is neither solid nor coloured.
+  double window_low;  ///< The value with the first colour.
+  double window;
+  double tint;  ///< How much of the lights' own colours a solid takes on. A grey one takes none.
   ColourMap colours;
 };
 
-/// The rays and the light of the solid view. Lengths are in the shortest side of a voxel.
+/// The rays of the solid and maximum views, and the light. Lengths are in the shortest side of a voxel.
 struct Rays {
   Rays(const Shape& shape, const Settings& look, Extent canvas);
 
@@ -57,10 +75,33 @@ struct Pane {
   glm::dvec2 pixel;  ///< Where that is on the canvas.
 
   [[nodiscard]] bool contains(glm::dvec2 position) const;
+  [[nodiscard]] glm::dvec3 place_at(glm::dvec2 position) const;
+  [[nodiscard]] glm::dvec2 pixel_of(glm::dvec3 place) const;
 };
 
-/// The one or three panes of a flat view. They tile the canvas.
-std::vector<Pane> panes_of(const Shape& shape, const Settings& look, Extent canvas);
+/// The look with numbers and words in place of `auto`, except for those in the data's units.
+Settings with_defaults_for(Extent volume, const DisplayHints& hints, Settings look, Extent canvas);
+
+/// Everything that follows from a look before any pixel is computed.
+struct ResolvedLook {
+  ResolvedLook(Extent volume, const DisplayHints& hints, const Settings& look, Extent canvas_size);
+  ResolvedLook(Storages data, const Settings& look, Extent canvas_size)
+      : ResolvedLook(data.front()->layout().size, data.front()->hints(), look, canvas_size) {}
+
+  /// Null if no pane is there.
+  [[nodiscard]] const Pane* pane_at(glm::dvec2 position) const;
+  /// Sets the uniforms of glsl/volume/ray.glsl and of the light, and those that bound the pixels to trace.
+  void set_ray_uniforms(const Shader& shader, const Box& area) const;
+
+  Extent canvas;
+  Settings settings;  ///< From with_defaults_for.
+  Mode mode;
+  Shape shape;
+  TransferFunction transfer;
+  Rays rays;
+  std::vector<Pane> panes;        ///< The one or three of a flat view, which tile the canvas; else none.
+  std::optional<Box> colour_bar;  ///< Without its frame.
+};
 
 std::vector<Parameter> controls(const Storage* first, const Settings& look);
 

@@ -7,6 +7,8 @@
 #include <glm/common.hpp>
 #include <glm/exponential.hpp>
 #include <glm/geometric.hpp>
+#include <optional>
+#include <utility>
 
 #include "graphics/view.hpp"
 #include "graphics/volume/volume_look.hpp"
@@ -65,29 +67,19 @@ class Texture {
   const TransferFunction* transfer_;
 };
 
-/// Everything that the painter works out from a look before it computes any pixel.
-struct ResolvedLook {
-  Shape shape;
-  TransferFunction transfer;
-  Rays rays;
-  std::vector<Pane> panes;  ///< Empty in the solid view.
-};
-
 dvec3 slice_colour(const ResolvedLook& resolved, const Texture& texture, dvec2 position, dvec3 behind) {
-  const auto pane =
-      std::ranges::find_if(resolved.panes, [&](const Pane& one) { return one.contains(position); });
-  if (pane == resolved.panes.end()) return kAnyColour;
+  const Pane* pane = resolved.pane_at(position);
+  if (pane == nullptr) return kAnyColour;
   const Index corner = pane->area.origin;
   if ((corner.x > 0 && position.x < corner.x + 1) || (corner.y > 0 && position.y < corner.y + 1))
     return {0.16, 0.18, 0.26};
 
-  const dvec2 offset = position - pane->pixel;
-  const dvec3 place = pane->point + (offset.x * pane->right + offset.y * pane->up) / pane->pixels_per_voxel;
+  const dvec3 place = pane->place_at(position);
   const dvec3 seam = glm::floor(place + 0.5);
   const dvec3 sharp = seam + glm::clamp((place - seam) * glm::max(pane->pixels_per_voxel, 1.0), -0.5, 0.5);
   const dvec3 inside =
       glm::clamp(glm::min(place, resolved.shape.voxels - place) * pane->pixels_per_voxel + 0.5, 0.0, 1.0);
-  const dvec2 away = glm::abs(offset);
+  const dvec2 away = glm::abs(position - pane->pixel);
   const double crosshair = resolved.panes.size() > 1 ? saturate(1 - std::min(away.x, away.y)) *
                                                            saturate(std::max(away.x, away.y) - 8)
                                                      : 0;
@@ -96,11 +88,12 @@ dvec3 slice_colour(const ResolvedLook& resolved, const Texture& texture, dvec2 p
       glm::dot(inside, glm::abs(pane->right)) * glm::dot(inside, glm::abs(pane->up)));
 }
 
-/// One ray of the solid view.
+/// One ray of the solid or the maximum view. It skips no empty space.
 class Ray {
  public:
   Ray(const ResolvedLook& resolved, const Texture& texture, dvec2 from_middle)
-      : shape_(resolved.shape),
+      : mode_(resolved.mode),
+        shape_(resolved.shape),
         transfer_(resolved.transfer),
         rays_(resolved.rays),
         texture_(texture),
@@ -120,25 +113,27 @@ class Ray {
       face[axis] = -glm::sign(direction_[axis]);
     }
     if (exit <= entry) return behind;
+    if (mode_ == Mode::kMaximum) return transfer_.colours.at(highest_between(entry, exit));
 
     Sample last = sample(entry);
     double covered = cover(last.value);
     dvec3 sum = covered > 0 ? covered * lit(point(entry), face, last.value) : dvec3(0);
     while (covered < 1 && last.distance < exit) {
-      const Sample next = sample(std::min(last.distance + rays_.step_length, exit));
-      if (const double gain = cover(next.value) - covered; gain > 0) {
-        sum += gain *
-               surface_colour(crossing(last, next, transfer_.surface + kBand * (covered + gain / 2 - 0.5)));
-        covered = cover(next.value);
-      }
-      last = next;
+      const Sample below = std::exchange(last, step_from(last, exit));
+      if (cover(last.value) <= covered) continue;
+      // The step that rises and the one after it are shaded as one.
+      const Sample risen = std::exchange(last, step_from(last, exit));
+      const double reached = cover(std::max(risen.value, last.value));
+      const double wanted = transfer_.surface + kBand * (covered + reached - 1) / 2;
+      sum += (reached - covered) * surface_colour(wanted > risen.value ? crossing(risen, last, wanted)
+                                                                       : crossing(below, risen, wanted));
+      covered = reached;
     }
     return sum + (1 - covered) * behind;
   }
 
  private:
-  static constexpr double kBand = 0.1;
-  static constexpr int kShadowTaps = 12;
+  static constexpr int kShadowTaps = 8;
 
   struct Sample {
     double distance;
@@ -148,8 +143,19 @@ class Ray {
   [[nodiscard]] double value_at(dvec3 place) const { return texture_.at(place / shape_.spacing); }
   [[nodiscard]] dvec3 point(double distance) const { return rays_.eye + distance * direction_; }
   [[nodiscard]] Sample sample(double distance) const { return {distance, value_at(point(distance))}; }
+  [[nodiscard]] Sample step_from(Sample from, double exit) const {
+    return sample(std::min(from.distance + rays_.step_length, exit));
+  }
   [[nodiscard]] double cover(double value) const {
     return saturate((value - transfer_.surface) / kBand + 0.5);
+  }
+
+  [[nodiscard]] double highest_between(double entry, double exit) const {
+    const double stride = kVoxelsPerStep / glm::length(direction_ / shape_.spacing);
+    double highest = sample(exit).value;
+    for (int step = 0; entry + step * stride < exit; ++step)
+      highest = std::max(highest, sample(entry + step * stride).value);
+    return highest;
   }
 
   [[nodiscard]] dvec3 crossing(Sample below, Sample above, double wanted) const {
@@ -188,14 +194,14 @@ class Ray {
     double before_key = 0;
     double before_sky = 0;
     for (int tap = 1; tap <= kShadowTaps; ++tap) {
-      const double reach = rays_.longest_side * tap * (tap + 3) * 0.0011;
+      const double reach = rays_.longest_side * tap * (tap + 1) * 0.0026;
       const dvec3 aside =
           glm::normalize(rays_.right) * std::cos(2.4 * tap) + glm::normalize(rays_.up) * std::sin(2.4 * tap);
       before_key += occlusion_at(lifted + reach * rays_.to_light);
       before_sky += occlusion_at(lifted + reach * (0.6 * aside - 0.5 * direction_));
     }
-    const double key = std::exp(-0.8 * before_key);
-    const double sky = std::exp(-0.5 * before_sky);
+    const double key = std::exp(-1.2 * before_key);
+    const double sky = std::exp(-0.75 * before_sky);
 
     const dvec3 paint = transfer_.colours.at(value);
     const dvec3 light = dvec3(1.15, 1.05, 0.9) * key * std::max(glm::dot(normal, rays_.to_light), 0.0) +
@@ -203,9 +209,12 @@ class Ray {
     const double gloss =
         std::pow(std::max(glm::dot(normal, glm::normalize(rays_.to_light - direction_)), 0.0), 28);
     const double rim = std::pow(1.001 - std::abs(glm::dot(normal, direction_)), 3);
-    return glm::sqrt(paint * paint * light + 0.3 * key * gloss + dvec3(0.1, 0.17, 0.28) * sky * rim + 0.001);
+    const dvec3 linear =
+        paint * paint * light + 0.3 * key * gloss + dvec3(0.1, 0.17, 0.28) * sky * rim + 0.001;
+    return glm::sqrt(glm::mix(dvec3(linear.y), linear, transfer_.tint));
   }
 
+  Mode mode_;
   const Shape& shape_;
   const TransferFunction& transfer_;
   const Rays& rays_;
@@ -213,14 +222,24 @@ class Ray {
   dvec3 direction_;
 };
 
+/// The colour bar and its frame, or nothing beside them.
+std::optional<dvec3> bar_colour(const ResolvedLook& resolved, dvec2 position) {
+  if (!resolved.colour_bar) return std::nullopt;
+  const dvec2 size = to_vector(resolved.colour_bar->size);
+  const dvec2 inside = position - dvec2(resolved.colour_bar->origin.x, resolved.colour_bar->origin.y);
+  if (inside != glm::clamp(inside, dvec2(-1), size + 1.0)) return std::nullopt;
+  if (inside != glm::clamp(inside, dvec2(0), size)) return dvec3(0.5);
+  const TransferFunction& transfer = resolved.transfer;
+  return transfer.colours.at(transfer.window_low + inside.y / size.y * transfer.window);
+}
+
 }  // namespace
 
 Painter paint(Arrays data, const Settings& look, Extent canvas) {
-  const Shape shape(data[0]->size(), data[0]->hints);
-  const ResolvedLook resolved{shape, TransferFunction(data[0]->hints, look), Rays(shape, look, canvas),
-                              look.is(kMode, "solid") ? std::vector<Pane>() : panes_of(shape, look, canvas)};
+  const ResolvedLook resolved(data[0]->size(), data[0]->hints, look, canvas);
   return
       [before = data[0], after = data[1], canvas, line_x = wipe_x(look, canvas), resolved](dvec2 position) {
+        if (const auto bar = bar_colour(resolved, position)) return *bar;
         const Texture texture(position.x < line_x ? *before : *after, resolved.transfer);
         const dvec3 behind = backdrop(position, canvas);
         const dvec3 colour = resolved.panes.empty()

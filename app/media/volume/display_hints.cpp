@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
 #include <numeric>
 #include <random>
 #include <tuple>
@@ -38,6 +39,9 @@ void find_axes(const VolumeHeader& header, DisplayHints& hints) {
     hints.spacing.at(axis) =
         std::min(lengths[axis] / std::min({lengths.x, lengths.y, lengths.z}), kMostStretch);
   }
+  // Steps that lie in one plane place nothing.
+  hints.has_known_sides =
+      header.has_known_sides && std::abs(glm::determinant(steps)) > 0.01 * lengths.x * lengths.y * lengths.z;
 }
 
 double mean_of(std::span<const float> values) {
@@ -81,12 +85,30 @@ void find_range(std::span<const float> voxels, DisplayHints& hints) {
   }
 }
 
+/// A head's neck takes about 3% of the faces.
+bool is_cropped(Extent size, std::span<const float> voxels, double surface) {
+  const Layout layout{size};
+  std::size_t on_faces = 0;
+  std::size_t solid = 0;
+  for (int z = 0; z < size.z; ++z) {
+    for (int y = 0; y < size.y; ++y) {
+      const bool is_inner_row = y > 0 && y < size.y - 1 && z > 0 && z < size.z - 1;
+      for (int x = 0; x < size.x; x += is_inner_row ? std::max(size.x - 1, 1) : 1) {
+        ++on_faces;
+        if (voxels[layout.offset({x, y, z})] > surface) ++solid;
+      }
+    }
+  }
+  return solid > on_faces / 8;
+}
+
 }  // namespace
 
 DisplayHints display_hints_of(const VolumeHeader& header, std::span<const float> voxels) {
-  DisplayHints hints;
+  DisplayHints hints{.is_from_file = true};
   find_axes(header, hints);
   find_range(voxels, hints);
+  hints.is_cropped = is_cropped(header.size, voxels, hints.surface);
   return hints;
 }
 

@@ -48,9 +48,10 @@ struct VolumeHeader {
 
   /// A column for each axis: the step to the next voxel, toward the patient's right, front and head (RAS).
   glm::dmat3 steps{1};
-  glm::dvec3 origin{0};      ///< The centre of the first voxel.
-  bool is_oriented = false;  ///< If not, only the lengths of the steps are known.
-  std::string length_unit;   ///< "mm", or nothing if unknown.
+  glm::dvec3 origin{0};          ///< The centre of the first voxel.
+  bool is_oriented = false;      ///< If not, only the lengths of the steps are known.
+  bool has_known_sides = false;  ///< Whether the file itself ties those directions to the patient.
+  std::string length_unit;       ///< "mm", or nothing if unknown.
   double series_step = 1;
   std::string series_unit;
   bool is_compressed = false;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <limits>
 
 #include "core/text.hpp"
@@ -119,9 +120,18 @@ std::string read_extensions(Source& source, std::size_t room, bool is_swapped) {
   return kept;
 }
 
+bool is_left_handed(const nifti_dmat44& matrix) {
+  const auto row = [&](int number) { return glm::make_vec3(matrix.m[number]); };
+  return glm::dot(glm::cross(row(0), row(1)), row(2)) < 0;
+}
+
 void take_placement(const nifti_image& image, VolumeHeader& header) {
   const nifti_dmat44& matrix = image.sform_code > 0 ? image.sto_xyz : image.qto_xyz;
   header.is_oriented = image.sform_code > 0 || image.qform_code > 0;
+  // If the two transforms are mirror images, one of them has left and right the wrong way round.
+  const bool is_contradictory = image.sform_code > 0 && image.qform_code > 0 &&
+                                is_left_handed(image.sto_xyz) != is_left_handed(image.qto_xyz);
+  header.has_known_sides = header.is_oriented && !is_contradictory;
   for (int row = 0; row < 3; ++row) {
     header.steps[row][row] = image.pixdim[row + 1] != 0 ? std::abs(image.pixdim[row + 1]) : 1;
     if (!header.is_oriented) continue;

@@ -264,6 +264,11 @@ glm::dvec3 signs_of(int space) {
   return kLpsSigns;
 }
 
+/// Teem lists the six spaces that are named after the patient's sides first.
+bool is_anatomical(int space) {
+  return space >= nrrdSpaceRightAnteriorSuperior && space <= nrrdSpaceLeftPosteriorSuperiorTime;
+}
+
 void take_placement(const Nrrd& nrrd, const Axes& axes, VolumeHeader& header) {
   const auto in_ras = [&](const double* vector) {
     return signs_of(nrrd.space) *
@@ -272,6 +277,7 @@ void take_placement(const Nrrd& nrrd, const Axes& axes, VolumeHeader& header) {
   const auto text_of = [](const char* text) { return text != nullptr ? text : ""; };
   header.signs_to_ras = signs_of(nrrd.space);
   header.is_oriented = std::isfinite(nrrd.axis[axes.spatial[0]].spaceDirection[0]);
+  header.has_known_sides = header.is_oriented && is_anatomical(nrrd.space);
   header.length_unit = text_of(header.is_oriented ? nrrd.spaceUnits[0] : nrrd.axis[axes.spatial[0]].units);
   for (int place = 0; const unsigned number : axes.spatial) {
     const NrrdAxisInfo& axis = nrrd.axis[number];

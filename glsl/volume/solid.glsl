@@ -2,36 +2,17 @@
 // around `surface`. That gives a crisp surface from long steps, and a picture that changes smoothly with the
 // data. Its CPU reference is app/graphics/volume/volume_painter.cpp.
 #include "colour_map.glsl"
-#include "volume/ray.glsl"
-#include "volume/values.glsl"
-#include "wipe.glsl"
+#include "volume/probe.glsl"
 
-uniform vec3 spacing;  // A voxel's sides.
 uniform vec3 zenith;
 uniform vec3 to_light;
 uniform float step_length;
 uniform float longest_side;
 uniform float surface;
-
-out vec4 colour;
+uniform float tint;  // 0 makes the lights white.
 
 const float kBand = 0.1;
-const int kShadowTaps = 12;
-
-#if EXACT
-// OpenGL sets no precision for filtering, and a ray's dozens of samples can grow an error of 1/256 into a
-// different pixel. So a picture that is to be checked is filtered here. The slice checks the driver's filter.
-float value_at(vec3 place) { return filtered_here(place / spacing); }
-#define PROBE(place) value_at(place)
-#define PROBE_OF(value) (value)
-#define VALUE_OF(probe) (probe)
-#else
-// The march compares voxels as they are stored, which spares each step their scaling.
-#define PROBE(place) textureLod(volume, (place) * per_side, 0.0).r
-#define PROBE_OF(value) ((value) / scale + low)
-#define VALUE_OF(probe) value_of(probe)
-float value_at(vec3 place) { return value_of(PROBE(place)); }
-#endif
+const int kShadowTaps = 8;
 
 // How opaque a ray is once it has met this value.
 float cover(float value) { return clamp((value - surface) / kBand + 0.5, 0.0, 1.0); }
@@ -48,21 +29,22 @@ vec3 lit(vec3 place, vec3 normal, vec3 ray, float value) {
   float before_key = 0.0;
   float before_sky = 0.0;
   for (int tap = 1; tap <= kShadowTaps; ++tap) {
-    float reach = longest_side * float(tap * (tap + 3)) * 0.0011;
+    float reach = longest_side * float(tap * (tap + 1)) * 0.0026;
     // The taps for the sky wind around the way back to the eye.
     vec3 aside = normalize(right) * cos(2.4 * float(tap)) + normalize(up) * sin(2.4 * float(tap));
     before_key += matter_at(lifted + reach * to_light);
     before_sky += matter_at(lifted + reach * (0.6 * aside - 0.5 * ray));
   }
-  float key = exp(-0.8 * before_key);
-  float sky = exp(-0.5 * before_sky);
+  float key = exp(-1.2 * before_key);
+  float sky = exp(-0.75 * before_sky);
 
   vec3 paint = colour_map(value);
   vec3 light = vec3(1.15, 1.05, 0.9) * key * max(dot(normal, to_light), 0.0) +
                vec3(0.2, 0.23, 0.32) * sky * (1.0 + 0.4 * dot(normal, zenith)) + 0.01;
   float gloss = pow(max(dot(normal, normalize(to_light - ray)), 1e-3), 28.0);
   float rim = pow(1.001 - abs(dot(normal, ray)), 3.0);
-  return sqrt(paint * paint * light + 0.3 * key * gloss + vec3(0.1, 0.17, 0.28) * sky * rim + 0.001);
+  vec3 linear = paint * paint * light + 0.3 * key * gloss + vec3(0.1, 0.17, 0.28) * sky * rim + 0.001;
+  return sqrt(mix(linear.ggg, linear, tint));
 }
 
 // Where the values rise through `wanted`, between two distances along the ray: two steps of false position.
@@ -73,7 +55,13 @@ float crossing(vec3 start, vec3 ray, vec2 distances, vec2 values, float wanted) 
   return mix(guess, other.x, abs(wanted - found) / (abs(other.y - found) + 1e-4));
 }
 
-vec3 surface_colour(vec3 place, vec3 ray) {
+struct Surface {
+  vec3 place;
+  vec3 normal;
+  float value;  // Which gives its colour.
+};
+
+Surface surface_at(vec3 place) {
   vec3 x = vec3(spacing.x, 0.0, 0.0);
   vec3 y = vec3(0.0, spacing.y, 0.0);
   vec3 z = vec3(0.0, 0.0, spacing.z);
@@ -89,39 +77,48 @@ vec3 surface_colour(vec3 place, vec3 ray) {
   // deeper once it is blurred, and only then is the normal steady enough to follow so far.
   float shallow = max(max(value_at(place - 1.7 * normal), value_at(place - 3.2 * normal)), surface + kBand);
   float deep = max(value_at(place - 0.018 * longest_side * normal), shallow);
-  return lit(place, normal, ray, mix(shallow, deep, 1.0 / (1.0 + 600.0 * roughness)));
+  return Surface(place, normal, mix(shallow, deep, 1.0 / (1.0 + 600.0 * roughness)));
 }
 
-vec3 march(vec3 start, vec3 ray, vec3 face, float span) {
+// The solid's colour, multiplied by its opacity, and that opacity.
+// The samples lie whole steps from the ray's start, so leaving out those beyond `stretch` changes nothing.
+vec4 march_solid(Ray ray, vec2 stretch) {
+  float end = min(ceil(stretch.y / step_length) * step_length, ray.span);
+  vec2 distances = vec2(floor(stretch.x / step_length) * step_length);
+  vec2 probes = vec2(PROBE(ray.start + distances.y * ray.direction));
   // Where a face of the volume cuts through the solid, it shows the values on that face.
-  vec2 probes = vec2(PROBE(start));
-  vec2 distances = vec2(0.0);
-  float covered = cover(VALUE_OF(probes.y));
+  bool is_on_face = cover(VALUE_OF(probes.y)) > 0.0;
+  float covered = 0.0;
   vec3 sum = vec3(0.0);
-  if (covered > 0.0) sum = covered * lit(start, face, ray, VALUE_OF(probes.y));
-
-  while (covered < 1.0 && distances.y < span) {
+  do {
     // Marching has a loop of its own, so that neighbouring pixels do their shading together.
     float highest = PROBE_OF(surface + kBand * (covered - 0.5));
-    do {
-      distances = vec2(distances.y, min(distances.y + step_length, span));
-      probes = vec2(probes.y, PROBE(start + distances.y * ray));
-    } while (!(probes.y > highest) && distances.y < span);
+    for (bool goes_on = !is_on_face; goes_on; goes_on = !(probes.y > highest) && distances.y < end) {
+      distances = vec2(distances.y, min(distances.y + step_length, ray.span));
+      probes = vec2(probes.y, PROBE(ray.start + distances.y * ray.direction));
+    }
 
     vec2 values = vec2(VALUE_OF(probes.x), VALUE_OF(probes.y));
-    float gain = cover(values.y) - covered;
-    if (gain > 0.0) {
-      float wanted = surface + kBand * (covered + gain / 2.0 - 0.5);
-      sum += gain * surface_colour(start + crossing(start, ray, distances, values, wanted) * ray, ray);
-      covered = cover(values.y);
+    float reached = cover(values.y);
+    if (reached > covered) {
+      Surface hit = Surface(ray.start, ray.face, values.y);
+      if (!is_on_face) {
+        // A surface often takes two steps to cross. Looking one step further saves shading it twice.
+        vec2 around = distances;
+        distances.y = min(distances.y + step_length, ray.span);
+        probes.y = PROBE(ray.start + distances.y * ray.direction);
+        reached = max(reached, cover(VALUE_OF(probes.y)));
+        float wanted = surface + kBand * (covered + reached - 1.0) / 2.0;
+        if (wanted > values.y) {
+          around = vec2(around.y, distances.y);
+          values = vec2(values.y, VALUE_OF(probes.y));
+        }
+        hit = surface_at(ray.start + crossing(ray.start, ray.direction, around, values, wanted) * ray.direction);
+      }
+      sum += (reached - covered) * lit(hit.place, hit.normal, ray.direction, hit.value);
+      covered = reached;
     }
-  }
-  return sum + (1.0 - covered) * backdrop();
-}
-
-void main() {
-  Ray ray = pixel_ray();
-  vec3 seen = backdrop();
-  if (ray.span > 0.0) seen = march(ray.start, ray.direction, ray.face, ray.span);
-  colour = vec4(with_wipe_line(seen), 1.0);
+    is_on_face = false;
+  } while (covered < 1.0 && distances.y < end);
+  return vec4(sum, covered);
 }

@@ -8,7 +8,7 @@ out vec4 colour;
 const int kSteps = 48;
 
 void main() {
-  Ray ray = pixel_ray();
+  Ray ray = ray_through(gl_FragCoord.xy);
   colour = vec4(0.0);
   for (int i = 0; i < kSteps && ray.span > 0.0; ++i) {
     vec3 place = ray.start + (float(i) + 0.5) / float(kSteps) * ray.span * ray.direction;

@@ -45,9 +45,8 @@ def ours(clscope: Path, source: Path, frames: int) -> Frames:
 
 
 def ours_live(clscope: Path, noisy: Frames, folder: Path, frames: int) -> list[Frames]:
-    """The window filters RGB with past frames only, as `denoise` does the last frame of an RGB clip."""
-    options = "-c:v ffv1 -pix_fmt gbrp10le -sws_flags neighbor+accurate_rnd+full_chroma_int"
-    clips = (encoded(noisy[last + 1 - frames : last + 1], folder / "live.mkv", options) for last in SCORED)
+    """The window draws on past frames only, as `denoise` does for the last frame of a clip."""
+    clips = (encoded(noisy[last + 1 - frames : last + 1], folder / "live.y4m") for last in SCORED)
     return [ours(clscope, clip, 2 * frames - 1)[-1] for clip in clips]
 
 

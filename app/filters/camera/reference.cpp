@@ -166,16 +166,6 @@ Merged shrunk(const Patch<Merged>& fine, int x, int y) {
   return sum;
 }
 
-/// What the coarser level's filter has changed, interpolated at a pixel of the finer one.
-double change_at(const Patch<Merged>& noisy, const Patch<Channels>& denoised, int k, int x, int y) {
-  double sum = 0;
-  for_each_in({{(x - 1) >> 1, (y - 1) >> 1}, {2, 2}}, [&](int across, int down) {
-    const double weight = (1 - std::abs(x / 2.0 - 0.25 - across)) * (1 - std::abs(y / 2.0 - 0.25 - down));
-    sum += weight * (denoised(across, down)[k] - noisy(across, down).channels[k]);
-  });
-  return sum;
-}
-
 }  // namespace
 
 ExactDenoiser::ExactDenoiser(const std::vector<Picture>& frames, const Filter& filter)
@@ -220,7 +210,7 @@ std::array<Patch<Channels>, 2> ExactDenoiser::denoised(const Box& box) const {
       Merged pixel = noisy[level](x, y);
       for (int k = 0; level + 1 < kLevels && k < (level == 0 && is_halved ? 1 : 3); ++k) {
         pixel.channels[k] += estimate_.constants[level * kPerLevel + kLift + std::min(k, 1)] *
-                             change_at(noisy[level + 1], results[level + 1], k, x, y);
+                             enlarged(x, y, [&](int across, int down) { return results[level + 1](across, down)[k] - noisy[level + 1](across, down).channels[k]; });
       }
       return pixel;
     });

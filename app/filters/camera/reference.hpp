@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 #include <vector>
 
@@ -57,6 +58,16 @@ constexpr Box clipped(const Box& box, Extent size) {
   return {first,
           {std::min(box.origin.x + box.size.x, size.x) - first.x,
            std::min(box.origin.y + box.size.y, size.y) - first.y}};
+}
+
+/// Interpolates `coarse`, which gives the values of a picture of half the size, at a pixel of the full size.
+template <class Coarse>
+double enlarged(int x, int y, const Coarse& coarse) {
+  double sum = 0;
+  for_each_in({{(x - 1) >> 1, (y - 1) >> 1}, {2, 2}}, [&](int across, int down) {
+    sum += (1 - std::abs(x / 2.0 - 0.25 - across)) * (1 - std::abs(y / 2.0 - 0.25 - down)) * coarse(across, down);
+  });
+  return sum;
 }
 
 struct Estimate {

@@ -2,8 +2,7 @@
 #include <deque>
 
 #include "filters/camera/cuts.hpp"
-#include "filters/camera/denoiser.hpp"
-#include "filters/camera/reference.hpp"
+#include "filters/camera/live.hpp"
 #include "scenes/nlm/denoising.hpp"
 #include "scenes/nlm/parameters.hpp"
 
@@ -26,12 +25,6 @@ camera::Picture as_picture(const Array& rgba) {
   return {camera::Format::of_picture(rgba.layout()), rgba.as()};
 }
 
-/// The noisy frames that a result draws on, and what it should be.
-struct ExactFrame {
-  std::deque<Array> with_noise;
-  std::optional<camera::ExactDenoiser> denoiser;
-};
-
 /// It draws on past frames only, and so adds no delay. Its own output is the noise that it has measured.
 class CameraDenoising : public Denoising {
  public:
@@ -40,8 +33,8 @@ class CameraDenoising : public Denoising {
         filter_(camera_filter(setup.settings)),
         frames_(resolve_frames(setup)),
         is_live_(setup.is_live),
-        denoiser_(setup.device, {camera::Format::of_picture(layout()), filter_.search_radius,
-                                 filter_.patch_radius, frames_, camera::lanes_for(setup.device.info())}),
+        as_video_((is_live_ || frames_ > 1) && !is_deep()),
+        denoiser_(setup.device, layout(), filter_, frames_, as_video_),
         past_(is_live_ ? 0 : frames_ - 1, picture()) {
     for (int age = 1; age < frames_ && adds_noise(); ++age)
       noisy_past_.push_back(setup.device.allocate(layout().bytes()));
@@ -56,7 +49,7 @@ class CameraDenoising : public Denoising {
   [[nodiscard]] Reference reference(std::size_t output, std::int64_t frame) const override {
     if (output + 1 < outputs().size()) return Denoising::reference(output, frame);
     constexpr double kRelativeError = 1e-3;
-    return {.fill = [noise = exact_frame(frame)->denoiser->estimate().noise](const Box& box, auto numbers) {
+    return {.fill = [noise = exact_frame(frame)->estimate().noise](const Box& box, auto numbers) {
       for (int place = box.origin.x; Expected & number : numbers) {
         number = {noise.at(place), kRelativeError * noise.at(place)};
         ++place;
@@ -99,49 +92,38 @@ class CameraDenoising : public Denoising {
 
   [[nodiscard]] std::vector<Launch> denoise(std::int64_t frame, const cl::Buffer& noisy,
                                             std::span<const cl::Buffer> rest) const override {
-    std::vector<Launch> launches = denoiser_.analyse({noisy});
-    std::vector<camera::Frame> neighbours;
+    std::vector<Launch> launches;
+    std::vector frames{noisy};
     for (int age = 1; age <= std::ssize(past_); ++age) {
-      const Input& past = *past_[age - 1];
-      neighbours.push_back({adds_noise() ? noisy_past_[age - 1] : past.buffer, age});
-      if (adds_noise()) {
-        launches.push_back(add_noise(past, past_noise(frame, age), noisy_past_[age - 1]));
-        launches.back().scratch = {noisy_past_[age - 1]};
-      }
-      camera::append(launches, denoiser_.analyse(neighbours.back()));
+      frames.push_back(adds_noise() ? noisy_past_[age - 1] : past_[age - 1]->buffer);
+      if (!adds_noise()) continue;
+      launches.push_back(add_noise(*past_[age - 1], past_noise(frame, age), frames.back()));
+      launches.back().scratch = {frames.back()};
     }
-    camera::append(launches, denoiser_.denoise({noisy}, neighbours, filter_, rest[0], rest[1]));
+    camera::append(launches, denoiser_.denoise(frames, rest[0], rest[1]));
     return launches;
   }
 
-  [[nodiscard]] std::shared_ptr<const ExactFrame> exact_frame(std::int64_t frame) const {
-    const auto exact = std::make_shared<ExactFrame>();
-    std::vector<camera::Picture> pictures;
+  [[nodiscard]] std::shared_ptr<const camera::ExactLiveDenoiser> exact_frame(std::int64_t frame) const {
+    std::vector<std::shared_ptr<const Array>> frames;
     for (int age = 0; age <= std::ssize(past_); ++age) {
-      const Array& clean = *(age == 0 ? picture() : past_[age - 1])->host;
-      pictures.push_back(as_picture(
-          adds_noise() ? exact->with_noise.emplace_back(past_noise(frame, age).on(clean)) : clean));
+      const std::shared_ptr<const Array>& clean = (age == 0 ? picture() : past_[age - 1])->host;
+      frames.push_back(adds_noise() ? std::make_shared<const Array>(past_noise(frame, age).on(*clean)) : clean);
     }
-    exact->denoiser.emplace(pictures, filter_);
-    return exact;
+    return std::make_shared<const camera::ExactLiveDenoiser>(std::move(frames), filter_, as_video_);
   }
 
   [[nodiscard]] Reference exactly_denoised(std::int64_t frame) const override {
-    return {
-        .tile = {256, 192},
-        .nanoseconds_per_element = 2500 + 2500 * static_cast<double>(past_.size()),
-        .fill = [exact = exact_frame(frame)](const Box& box, std::span<Expected> numbers) {
-          exact->denoiser->for_each_sample(box, [&](int channel, Index at, Expected expected) {
-            numbers[picture_layout(box.size).offset({at.x - box.origin.x, at.y - box.origin.y}) + channel] =
-                expected;
-          });
-        }};
+    return {.tile = {256, 192},
+            .nanoseconds_per_element = 2500 + 2500 * static_cast<double>(past_.size()),
+            .fill = [exact = exact_frame(frame)](const Box& box, auto numbers) { exact->fill(box, numbers); }};
   }
 
   camera::Filter filter_;
   int frames_;
   bool is_live_;
-  camera::Denoiser denoiser_;
+  bool as_video_;
+  camera::LiveDenoiser denoiser_;
   std::deque<std::shared_ptr<const Input>> past_;  ///< Of the same shot, the newest first.
   std::vector<cl::Buffer> noisy_past_;
 };

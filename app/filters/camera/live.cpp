@@ -2,10 +2,11 @@
 
 namespace clscope::camera {
 
-LiveDenoiser::LiveDenoiser(Device& device, const Layout& layout, const Filter& filter, int frames, bool as_video)
+LiveDenoiser::LiveDenoiser(Device& device, const Layout& layout, const Filter& filter, int frames,
+                           bool as_video)
     : filter_(filter),
-      denoiser_(device, {as_video ? live_format(layout.size) : Format::of_picture(layout), filter.search_radius,
-                         filter.patch_radius, frames, lanes_for(device.info())}),
+      denoiser_(device, {as_video ? live_format(layout.size) : Format::of_picture(layout),
+                         filter.search_radius, filter.patch_radius, frames, lanes_for(device.info())}),
       maker_(device, {.format = Format::of_picture(layout), .lanes = lanes_for(device.info())}) {
   if (!as_video) return;
   to_planes_ = maker_.build_for_samples("live", "to_planes");
@@ -23,7 +24,8 @@ std::vector<Launch> LiveDenoiser::denoise(std::span<const cl::Buffer> frames, co
   for (int age = 0; age < std::ssize(frames); ++age) {
     analysed.push_back({as_video ? planes_[1 + age] : frames[age], age});
     if (as_video) {
-      launches.push_back(maker_.for_pixels(to_planes_, {frames[age], planes_[1 + age], size.x, size.y}, size));
+      launches.push_back(
+          maker_.for_pixels(to_planes_, {frames[age], planes_[1 + age], size.x, size.y}, size));
       launches.back().scratch = {planes_[0], planes_[1 + age]};
     }
     append(launches, denoiser_.analyse(analysed.back()));

@@ -3,7 +3,8 @@
 #include "filters/camera/denoiser.hpp"
 #include "filters/camera/reference.hpp"
 
-// RGBA pictures as the window has them. Those of a video or a camera are filtered as the 4:2:0 that they were.
+// RGBA pictures as the window has them. Those of a video or a camera are filtered as the 4:2:0 that they
+// were.
 namespace clscope::camera {
 
 /// Denoises the newest of a few RGBA pictures on the device, with nothing kept from one call to the next.

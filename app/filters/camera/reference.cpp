@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 #include <random>
+#include <utility>
 
 namespace clscope::camera {
 namespace {
@@ -209,8 +210,11 @@ std::array<Patch<Channels>, 2> ExactDenoiser::denoised(const Box& box) const {
     const Patch<Merged> lifted(grown(wanted[level], reach), [&](int x, int y) {
       Merged pixel = noisy[level](x, y);
       for (int k = 0; level + 1 < kLevels && k < (level == 0 && is_halved ? 1 : 3); ++k) {
-        pixel.channels[k] += estimate_.constants[level * kPerLevel + kLift + std::min(k, 1)] *
-                             enlarged(x, y, [&](int across, int down) { return results[level + 1](across, down)[k] - noisy[level + 1](across, down).channels[k]; });
+        pixel.channels[k] +=
+            estimate_.constants[level * kPerLevel + kLift + std::min(k, 1)] *
+            enlarged(x, y, [&](int across, int down) {
+              return results[level + 1](across, down)[k] - noisy[level + 1](across, down).channels[k];
+            });
       }
       return pixel;
     });

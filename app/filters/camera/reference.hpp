@@ -65,7 +65,8 @@ template <class Coarse>
 double enlarged(int x, int y, const Coarse& coarse) {
   double sum = 0;
   for_each_in({{(x - 1) >> 1, (y - 1) >> 1}, {2, 2}}, [&](int across, int down) {
-    sum += (1 - std::abs(x / 2.0 - 0.25 - across)) * (1 - std::abs(y / 2.0 - 0.25 - down)) * coarse(across, down);
+    sum += (1 - std::abs(x / 2.0 - 0.25 - across)) * (1 - std::abs(y / 2.0 - 0.25 - down)) *
+           coarse(across, down);
   });
   return sum;
 }

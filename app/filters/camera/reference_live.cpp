@@ -28,8 +28,10 @@ std::vector<std::vector<std::uint16_t>> planes_of(std::span<const std::shared_pt
     for_each_in({{}, format.size(1)}, [&](int x, int y) {
       for (const int k : {1, 2}) {
         double mean = 0;
-        for_each_in({{2 * x, 2 * y}, {2, 2}}, [&](int across, int down) { mean += differences_at(*frame, across, down)[k] / 4; });
-        planes[format.place(k, x, y)] = static_cast<std::uint16_t>(kNoColour + 256 * kColourGains[k - 1] * mean);
+        for_each_in({{2 * x, 2 * y}, {2, 2}},
+                    [&](int across, int down) { mean += differences_at(*frame, across, down)[k] / 4; });
+        planes[format.place(k, x, y)] =
+            static_cast<std::uint16_t>(kNoColour + 256 * kColourGains[k - 1] * mean);
       }
     });
   }
@@ -49,8 +51,9 @@ std::vector<Picture> ExactLiveDenoiser::pictures() const {
   std::vector<Picture> pictures;
   for (std::size_t age = 0; age < frames_.size(); ++age) {
     const Array& frame = *frames_[age];
-    pictures.push_back(planes_.empty() ? Picture{Format::of_picture(frame.layout()), frame.as()}
-                                       : Picture{live_format(frame.size()), std::as_bytes(std::span(planes_[age]))});
+    pictures.push_back(planes_.empty()
+                           ? Picture{Format::of_picture(frame.layout()), frame.as()}
+                           : Picture{live_format(frame.size()), std::as_bytes(std::span(planes_[age]))});
   }
   return pictures;
 }
@@ -67,7 +70,8 @@ void ExactLiveDenoiser::fill(const Box& box, std::span<Expected> numbers) const 
   const Array& noisy = *frames_.front();
   const Box colours = clipped(grown({{box.origin.x / 2, box.origin.y / 2}, divide_up(box.size, {2, 2})}, 2),
                               divide_up(noisy.size(), {2, 2}));
-  const Box pixels = clipped({{2 * colours.origin.x, 2 * colours.origin.y}, {2 * colours.size.x, 2 * colours.size.y}}, noisy.size());
+  const Box pixels = clipped(
+      {{2 * colours.origin.x, 2 * colours.origin.y}, {2 * colours.size.x, 2 * colours.size.y}}, noisy.size());
   const auto zero = [](int /*x*/, int /*y*/) { return 0.0; };
   std::array planes{Patch<double>(pixels, zero), Patch<double>(colours, zero), Patch<double>(colours, zero)};
   double error = 0;
@@ -80,7 +84,9 @@ void ExactLiveDenoiser::fill(const Box& box, std::span<Expected> numbers) const 
   for_each_in(box, [&](int x, int y) {
     const Channels old = differences_at(noisy, x, y);
     const auto difference = [&](int k) {
-      return std::lerp(enlarged(x, y, [&](int across, int down) { return planes[k](across, down); }) / kColourGains[k - 1], old[k], kept);
+      return std::lerp(
+          enlarged(x, y, [&](int across, int down) { return planes[k](across, down); }) / kColourGains[k - 1],
+          old[k], kept);
     };
     const double red = planes[0](x, y) + difference(2);
     const double blue = planes[0](x, y) + difference(1);

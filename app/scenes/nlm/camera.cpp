@@ -108,15 +108,17 @@ class CameraDenoising : public Denoising {
     std::vector<std::shared_ptr<const Array>> frames;
     for (int age = 0; age <= std::ssize(past_); ++age) {
       const std::shared_ptr<const Array>& clean = (age == 0 ? picture() : past_[age - 1])->host;
-      frames.push_back(adds_noise() ? std::make_shared<const Array>(past_noise(frame, age).on(*clean)) : clean);
+      frames.push_back(adds_noise() ? std::make_shared<const Array>(past_noise(frame, age).on(*clean))
+                                    : clean);
     }
     return std::make_shared<const camera::ExactLiveDenoiser>(std::move(frames), filter_, as_video_);
   }
 
   [[nodiscard]] Reference exactly_denoised(std::int64_t frame) const override {
-    return {.tile = {256, 192},
-            .nanoseconds_per_element = 2500 + 2500 * static_cast<double>(past_.size()),
-            .fill = [exact = exact_frame(frame)](const Box& box, auto numbers) { exact->fill(box, numbers); }};
+    return {
+        .tile = {256, 192},
+        .nanoseconds_per_element = 2500 + 2500 * static_cast<double>(past_.size()),
+        .fill = [exact = exact_frame(frame)](const Box& box, auto numbers) { exact->fill(box, numbers); }};
   }
 
   camera::Filter filter_;

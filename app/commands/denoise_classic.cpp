@@ -116,7 +116,7 @@ class ClassicMethod : public DenoiseMethod {
       const int fields = frame.scan == Scan::kProgressive ? 1 : 2;
       for (int field = 0; field < fields; ++field) {
         const nlm::FrameRows rows{field, fields};
-        denoise_rows(lanes_for(rows.layout(video.format), lanes)[lane], video, rows, frame.sigma, out);
+        denoise_rows(lanes_for(rows.layout(video.format), lanes)[lane], video, rows, frame.sigma, in, out);
       }
     };
     return run_stream(
@@ -177,11 +177,12 @@ class ClassicMethod : public DenoiseMethod {
     return lanes;
   }
 
-  void denoise_rows(Lane& lane, const FrameStream& video, nlm::FrameRows rows, double sigma, Array& frame) {
-    nlm::planes_to_rgba(video.format, video.luma_shares, frame.as(), rows, lane.noisy);
+  void denoise_rows(Lane& lane, const FrameStream& video, nlm::FrameRows rows, double sigma, const Array& in,
+                    Array& out) {
+    nlm::planes_to_rgba(video.format, video.luma_shares, in.as(), rows, lane.noisy);
     Progress progress;
     run(lane, lane.noisy, lane.denoised, sigma, progress);
-    nlm::add_rgba_change(video.format, video.luma_shares, lane.noisy, lane.denoised, rows, frame.as());
+    nlm::add_rgba_change(video.format, video.luma_shares, in.as(), lane.denoised, rows, out.as());
   }
 
   void run(Lane& lane, const Array& in, Array& out, double sigma, Progress& progress) {

@@ -21,6 +21,14 @@ Array rgba_of(const PlanarFormat& format, const std::vector<Level>& planes, Fram
   return picture;
 }
 
+template <class Level>
+void change_to(const PlanarFormat& format, const Array& filtered, FrameRows rows,
+               std::vector<Level>& planes) {
+  const std::vector<Level> original = planes;
+  add_rgba_change(format, {}, std::as_bytes(std::span(original)), filtered, rows,
+                  std::as_writable_bytes(std::span(planes)));
+}
+
 TEST(VideoFields, ColourBarsHaveTheirColours) {
   // White, and red and blue at 75%, from BT.709 and BT.601.
   const Array high =
@@ -49,8 +57,15 @@ TEST(VideoFields, AFieldHasItsOwnRowsOfLumaAndChroma) {
   // Red gains 20, so Y gains 4.25, U loses 2.29 and V gains 10.
   Array redder = bottom.copy();
   for (std::size_t y = 0; y < 3; ++y) redder.as<std::uint8_t>()[4 * y] += 20;
-  add_rgba_change(format, {}, bottom, redder, {1, 2}, std::as_writable_bytes(std::span(planes)));
+  change_to(format, redder, {1, 2}, planes);
   EXPECT_THAT(planes, ElementsAre(10, 24, 30, 44, 50, 128, 226, 128, 128, 138, 128));
+}
+
+TEST(VideoFields, NoiseBeyondWhiteGoesOnlyAsFarAsTheFilterMovedIt) {
+  const PlanarFormat format{{3, 1}, Colours::kGrey, {1, 1}};
+  std::vector<std::uint8_t> planes{250, 250, 240};
+  change_to(format, rgba_of<std::uint8_t>(format, {235, 234, 228}), {}, planes);
+  EXPECT_THAT(planes, ElementsAre(250, 247, 228));
 }
 
 template <class Level>
@@ -66,10 +81,8 @@ void expect_changes_to_carry_over(const PlanarFormat& format, int fields, std::m
   std::vector<Level> changed = samples(108, 40);
   for (int field = 0; field < fields; ++field) {
     const FrameRows rows{field, fields};
-    const Array same = rgba_of(format, wild, rows);
-    add_rgba_change(format, {}, same, same, rows, std::as_writable_bytes(std::span(unchanged)));
-    add_rgba_change(format, {}, rgba_of(format, changed, rows), rgba_of(format, wanted, rows), rows,
-                    std::as_writable_bytes(std::span(changed)));
+    change_to(format, rgba_of(format, wild, rows), rows, unchanged);
+    change_to(format, rgba_of(format, wanted, rows), rows, changed);
   }
   EXPECT_EQ(unchanged, wild);
   // Both pictures were rounded to whole levels.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -35,29 +36,26 @@ class PlaneRows {
   }
 
   void to_rgba(const Level* planes, int top, int bottom, Level* picture) const {
-    // What chroma adds to red, green and blue along a row.
-    std::array<std::vector<float>, 3> tints;
-    tints.fill(std::vector<float>(width_));
-    const bool is_rgb = format_.colours == PlanarFormat::Colours::kRgb;
+    ColourRows tints = colour_rows();
+    ColourRows colours = colour_rows();
     for (int y = top; y < bottom; ++y) {
-      if (has_chroma() && y % format_.subsampling.y == 0)
-        read_tints(planes, y / format_.subsampling.y, tints);
-      convert_row(
-          {planes + start(0, y), planes + start(is_rgb ? 1 : 0, y), planes + start(is_rgb ? 2 : 0, y)},
-          {tints[0].data(), tints[1].data(), tints[2].data()}, picture + std::size_t{4} * width_ * y);
+      read_colours(planes, y, tints, colours);
+      round_row({colours[0].data(), colours[1].data(), colours[2].data()},
+                picture + std::size_t{4} * width_ * y);
     }
   }
 
-  void add_change(const Level* before, const Level* after, int top, int bottom, Level* planes) const {
+  void add_change(const Level* original, const Level* filtered, int top, int bottom, Level* planes) const {
     bottom = std::min(bottom, count(0));
-    std::array<std::vector<float>, 3> changes;
-    changes.fill(std::vector<float>(width_));
+    ColourRows tints = colour_rows();
+    ColourRows changes = colour_rows();
     // The changes of blue and red beyond that of luma, summed over the rows that share their chroma.
     std::vector<float> blues(width_);
     std::vector<float> reds(width_);
     for (int y = top; y < bottom; ++y) {
-      const std::size_t first = std::size_t{4} * width_ * y;
-      subtract_row(before + first, after + first, {changes[0].data(), changes[1].data(), changes[2].data()});
+      read_colours(original, y, tints, changes);
+      for (int colour = 0; colour < 3; ++colour)
+        subtract_row(filtered + std::size_t{4} * width_ * y + colour, changes[colour].data());
       if (format_.colours == PlanarFormat::Colours::kRgb) {
         for (int plane = 0; plane < 3; ++plane)
           add_row(changes[plane].data(), 1 / luma_gain_, width_, planes + start(plane, y));
@@ -73,11 +71,19 @@ class PlaneRows {
   }
 
  private:
+  /// Red, green and blue along a row, in the picture's levels.
+  using ColourRows = std::array<std::vector<float>, 3>;
+
   static constexpr int kWhite = std::numeric_limits<Level>::max();
 
   static Level rounded(float value, int highest) {
     // NOLINTNEXTLINE(bugprone-incorrect-roundings): it vectorises, and what is negative becomes 0 anyway.
     return static_cast<Level>(std::clamp(static_cast<int>(value + 0.5F), 0, highest));
+  }
+
+  [[nodiscard]] ColourRows colour_rows() const {
+    const std::vector<float> zeros(width_);
+    return {zeros, zeros, zeros};
   }
 
   [[nodiscard]] bool has_chroma() const { return format_.colours == PlanarFormat::Colours::kYuv; }
@@ -93,7 +99,16 @@ class PlaneRows {
     return format_.plane_start(plane) + static_cast<std::size_t>(row) * format_.plane_size(plane).x;
   }
 
-  void read_tints(const Level* planes, int y, std::array<std::vector<float>, 3>& tints) const {
+  /// `tints` is what chroma adds to the colours. It is kept for the next row, which may share it.
+  void read_colours(const Level* planes, int y, ColourRows& tints, ColourRows& colours) const {
+    if (has_chroma() && y % format_.subsampling.y == 0) read_tints(planes, y / format_.subsampling.y, tints);
+    for (int colour = 0; colour < 3; ++colour) {
+      const int plane = format_.colours == PlanarFormat::Colours::kRgb ? colour : 0;
+      convert_row(planes + start(plane, y), tints[colour].data(), colours[colour].data());
+    }
+  }
+
+  void read_tints(const Level* planes, int y, ColourRows& tints) const {
     const Level* u = planes + start(1, y);
     const Level* v = planes + start(2, y);
     const int shift = std::countr_zero(static_cast<unsigned>(format_.subsampling.x));
@@ -119,22 +134,30 @@ class PlaneRows {
   // The functions for one row copy the members that they use, which a store of bytes might otherwise change.
   // That lets the compiler vectorise them.
 
-  void convert_row(std::array<const Level*, 3> levels, std::array<const float*, 3> tints,
-                   Level* __restrict pixels) const {
+  void convert_row(const Level* levels, const float* tints, float* __restrict colours) const {
     const float black = black_;
     const float gain = luma_gain_;
+    for (std::ptrdiff_t x = 0, width = width_; x < width; ++x)
+      colours[x] = (levels[x] - black) * gain + tints[x];
+  }
+
+  void round_row(std::array<const float*, 3> colours, Level* __restrict pixels) const {
     for (std::ptrdiff_t x = 0, width = width_; x < width; ++x) {
-      for (int colour = 0; colour < 3; ++colour)
-        pixels[4 * x + colour] = rounded((levels[colour][x] - black) * gain + tints[colour][x], kWhite);
+      for (int colour = 0; colour < 3; ++colour) pixels[4 * x + colour] = rounded(colours[colour][x], kWhite);
       pixels[4 * x + 3] = kWhite;
     }
   }
 
-  void subtract_row(const Level* __restrict before, const Level* __restrict after,
-                    std::array<float*, 3> changes) const {
+  /// Replaces one colour of a row by its change. The filter did not see what was clipped off. Where it moved
+  /// the value all the same, that part was noise, and goes too, up to a multiple of the move.
+  void subtract_row(const Level* __restrict filtered, float* __restrict colours) const {
+    constexpr float kMostPerMove = 2;
     for (std::ptrdiff_t x = 0, width = width_; x < width; ++x) {
-      for (int colour = 0; colour < 3; ++colour)
-        changes[colour][x] = static_cast<float>(after[4 * x + colour] - before[4 * x + colour]);
+      const int seen = rounded(colours[x], kWhite);
+      const auto move = static_cast<float>(filtered[4 * x] - seen);
+      const float unseen = static_cast<float>(seen) - colours[x];
+      const float most = kMostPerMove * std::abs(move);
+      colours[x] = move + std::max(-most, std::min(unseen, most));
     }
   }
 
@@ -201,11 +224,11 @@ void planes_to_rgba(const PlanarFormat& format, LumaShares shares, std::span<con
   });
 }
 
-void add_rgba_change(const PlanarFormat& format, LumaShares shares, const Array& before, const Array& after,
-                     FrameRows rows, std::span<std::byte> planes) {
-  for_each_band(before, [&]<class Level>(Level /*type*/, int top, int bottom) {
+void add_rgba_change(const PlanarFormat& format, LumaShares shares, std::span<const std::byte> original,
+                     const Array& filtered, FrameRows rows, std::span<std::byte> planes) {
+  for_each_band(filtered, [&]<class Level>(Level /*type*/, int top, int bottom) {
     PlaneRows<Level>(format, shares, rows)
-        .add_change(before.as<Level>().data(), after.as<Level>().data(), top, bottom,
+        .add_change(reinterpret_cast<const Level*>(original.data()), filtered.as<Level>().data(), top, bottom,
                     reinterpret_cast<Level*>(planes.data()));
   });
 }

@@ -23,9 +23,9 @@ struct FrameRows {
 void planes_to_rgba(const PlanarFormat& format, LumaShares shares, std::span<const std::byte> planes,
                     FrameRows rows, Array& picture);
 
-/// Adds to the planes the change from `before`, which planes_to_rgba made of them, to `after`. So a sample
+/// `planes` is a copy of `original`, and gains the change from their RGBA picture to `filtered`. So a sample
 /// stays as it is unless the filter changed its pixels, even if it lies outside the RGB cube.
-void add_rgba_change(const PlanarFormat& format, LumaShares shares, const Array& before, const Array& after,
-                     FrameRows rows, std::span<std::byte> planes);
+void add_rgba_change(const PlanarFormat& format, LumaShares shares, std::span<const std::byte> original,
+                     const Array& filtered, FrameRows rows, std::span<std::byte> planes);
 
 }  // namespace clscope::nlm

@@ -60,6 +60,8 @@ bool is_among(const AVInputFormat& container, const char* list) {
 /// Null unless it is a format of video or of sound.
 const AVInputFormat* container_of(AVIOContext& file, const fs::path& path) {
   if (is_mjpeg_stream(path)) return av_find_input_format("mjpeg");
+  // FFmpeg would try every format on up to a megabyte of a JPEG picture, which costs more than decoding it.
+  if (AV_RB24(header_at(path, 0).data()) == 0xFFD8FF) return nullptr;
   const AVInputFormat* container = nullptr;
   const int score = av_probe_input_buffer2(&file, &container, "", nullptr, 0, 0);
   if (score <= AVPROBE_SCORE_RETRY || has_picture_brand(path)) return nullptr;

@@ -88,17 +88,29 @@ TEST_F(EditorTest, ANewSketchIsTypedOverAndSavedAndItsErrorStaysWithIt) {
 
 TEST_F(EditorTest, WithAHungKernelTheTextCanStillBeEditedAndSaved) {
   write_file(path("stuck.cl"), kGreySketch);
-  open_paused("stuck.cl --timeout 20s" + kSmallWindow);
-  xdotool(
-      "key e End Left Left Left Left Left Left Left Left Left Left Left Left Left Left type "
-      "'for (volatile int i = 0; i == 0;) {} '");
-  ASSERT_TRUE(is_backed_up("i == 0;) {} return"));
-  xdotool("key ctrl+Return sleep 3 key ctrl+End type '// later'");
+  open_paused("stuck.cl --device cpu --timeout 2s" + kSmallWindow);
+  const std::size_t before = program->wait(Seconds(0)).err.size();
+  xdotool("key e ctrl+f r e t Escape Left type 'for (volatile int i = 0; i == 0;) {} '");
+  ASSERT_TRUE(eventually(
+      [&] { return program->wait(Seconds(0)).err.find("has hung", before) != std::string::npos; }));
+  xdotool("key ctrl+End type '// later'");
   ASSERT_TRUE(is_backed_up("// later"));
   ask_to_close();
   xdotool("sleep 0.5 key Return");
-  EXPECT_GE(program->wait().status, 0);
+  EXPECT_THAT(program->wait(), Ends(3));
   EXPECT_THAT(read("stuck.cl"), testing::EndsWith("{} return 0.5f; }\n// later"));
+}
+
+TEST_F(EditorTest, ASketchThatCrashedTheProgramIsOfferedAndNotRun) {
+  write_file(path("stray.cl"), kGreySketch);
+  open_paused("stray.cl --device cpu" + kSmallWindow);
+  xdotool("key e ctrl+f r e t Escape Left type '*(volatile global int*)8 = 1; '");
+  ASSERT_THAT(program->wait(), Ends(3, "crashed"));
+
+  open_paused("stray.cl --device cpu" + kSmallWindow);
+  xdotool("key e ctrl+r ctrl+s sleep 1.5 key Escape Escape Escape");
+  EXPECT_THAT(program->wait(), Ends(0));
+  EXPECT_THAT(read("stray.cl"), HasSubstr("8 = 1; return"));
 }
 
 TEST_F(EditorTest, CtrlOOpensWhatTheDesktopsDialogGivesAndRemembersIt) {

@@ -108,6 +108,12 @@ void CodeTab::draw_file_list(float width) {
   };
   text(edits_.drafts.is_sketch(subject_) ? "This sketch" : "This variant", colour::kMuted, Font::kSmall);
   std::ranges::for_each(own_files_, offer);
+  // One that has never run has no button in the panel.
+  for (bool has_title = false; const auto& [name, draft] : edits_.drafts.unsaved()) {
+    if (name == subject_ || !edits_.drafts.is_sketch(name)) continue;
+    if (!std::exchange(has_title, true)) text("Other unsaved sketches", colour::kMuted, Font::kSmall);
+    if (ImGui::Selectable(label_of(name).c_str())) edits_.turn_to(name);
+  }
   for (const auto& [title, root] : {std::pair{"Shaders", "glsl/"}, std::pair{"Other kernels", "cl/"}}) {
     text(title, colour::kMuted, Font::kSmall);
     for (const auto& file : embedded_files()) {

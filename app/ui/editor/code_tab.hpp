@@ -15,7 +15,7 @@ namespace clscope {
 /// The panel's Code tab, with the running variant's kernels, and the choice of what the editor shows.
 class CodeTab {
  public:
-  CodeTab(const Drivers& drivers, const Player& player, const Edits& edits)
+  CodeTab(const Drivers& drivers, const Player& player, Edits& edits)
       : drivers_(drivers), player_(player), edits_(edits) {}
 
   /// Turns to the main file of the scene that is being edited, when that or its variant has changed.
@@ -35,7 +35,7 @@ class CodeTab {
 
   const Drivers& drivers_;
   const Player& player_;
-  const Edits& edits_;
+  Edits& edits_;
   std::string subject_;
   std::vector<std::string> built_from_;
   std::vector<std::string> own_files_;  ///< Of the subject. The first is the main one.

@@ -19,7 +19,7 @@ namespace {
 constexpr float kLeastWidthBeside = 28;
 constexpr float kMostWidthBeside = 62;
 constexpr float kLeastWidthOver = 20;
-constexpr float kSliderWidth = 17;
+constexpr float kSliderWidth = 15;
 
 constexpr float kZoomStep = 1.125F;
 constexpr std::size_t kLongestStatus = 300;
@@ -107,14 +107,14 @@ float Editor::draw(float left) {
   ImGui::SetCursorPosY(ImGui::GetFrameHeight() + 2 * padding);
   draw_offer();
 
-  const float foot = std::min(foot_height_, display.y / 2);
+  const float foot = std::min(foot_height_, std::floor(0.4F * display.y));
   draw_text_area(display.y - ImGui::GetCursorPosY() - foot - 2 * padding, is_over);
   darken_band(display.y - foot - 2 * padding, display.y);
   ImGui::SetCursorPosY(display.y - foot - padding);
   ImGui::BeginChild("foot", {0, std::max(foot, 1.0F)});
   draw_bar_field();
-  draw_sliders();
   draw_status(where != Place::kWholeWindow && !app_.window.hides_panel);
+  draw_sliders();
   foot_height_ = std::ceil(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
   ImGui::EndChild();
   ImGui::End();
@@ -209,7 +209,8 @@ void Editor::draw_sliders() {
   if (session.job().scene->sketch == nullptr || session.job().scene->name != app_.edits.subject()) return;
   std::vector<Settings::Entry> sliders = session.job().settings.entries();
   std::erase_if(sliders, [](const Settings::Entry& entry) {
-    return !std::holds_alternative<RealParam>(entry.parameter) || entry.name().starts_with("mouse_");
+    return !std::holds_alternative<RealParam>(entry.parameter) || entry.name() == kMouseX.name ||
+           entry.name() == kMouseY.name;
   });
   const int across = std::max(static_cast<int>(share_of_line(1) / (kSliderWidth * em())), 1);
   const float width = std::floor(share_of_line(across));

@@ -18,7 +18,7 @@ namespace {
 // In units of em(). A column of code is about half of one.
 constexpr float kLeastWidthBeside = 28;
 constexpr float kMostWidthBeside = 62;
-constexpr float kLeastWidthOver = 20;
+constexpr float kLeastWidthOver = 25;
 constexpr float kSliderWidth = 15;
 
 constexpr float kZoomStep = 1.125F;
@@ -158,7 +158,7 @@ void Editor::draw_offer() {
 }
 
 void Editor::draw_text_area(float height, bool is_over_picture) {
-  const ImVec2 size{share_of_line(1), std::max(height, 1.0F)};
+  ImVec2 size{share_of_line(1), std::max(height, 1.0F)};
   if (code_.shows_compiled()) {
     darken_band(ImGui::GetCursorScreenPos().y, ImGui::GetCursorScreenPos().y + size.y);
     return code_.draw_compiled(size);
@@ -174,6 +174,9 @@ void Editor::draw_text_area(float height, bool is_over_picture) {
                       .is_over_picture = is_over_picture,
                       .bad_line = error && error->file == code_.file() ? error->line : 0,
                       .searched = bar_ == Bar::kFind ? std::string_view(searched_.text()) : ""};
+  // The ground of the rows starts at the window's edge.
+  size.x += ImGui::GetCursorPosX();
+  ImGui::SetCursorPosX(0);
   if (view_.draw("code", *text, size, look)) {
     window.editor_has_keyboard = true;
     bar_has_keyboard_ = false;

@@ -63,7 +63,7 @@ bool TextView::draw(const char* id, TextBuffer& buffer, ImVec2 size, const TextL
   const float bar = is_code ? ImGui::GetStyle().ScrollbarSize : 0;
   size = {std::max(size.x - bar, cell.x), std::max(size.y, cell.y)};
   const auto digits = static_cast<float>(std::max<std::size_t>(std::to_string(rows_.back().line).size(), 2));
-  const float margin = std::round(cell.x * (is_code ? digits + 2 : 1));
+  const float margin = std::round(cell.x * (is_code ? digits + 2.5F : 1));
   const int columns = static_cast<int>((size.x - margin) / cell.x - 0.5F);
   const int page_rows = static_cast<int>(size.y / cell.y);
   reveals_caret_ |= std::exchange(columns_, columns) != columns;
@@ -76,7 +76,7 @@ bool TextView::draw(const char* id, TextBuffer& buffer, ImVec2 size, const TextL
   const Grid grid{{std::floor(corner.x) + margin, std::floor(corner.y)}, cell, static_cast<int>(top_row_)};
   follow_mouse(buffer, grid);
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.PushClipRect(corner, {corner.x + size.x, corner.y + size.y}, true);
+  list.PushClipRect(corner, {corner.x + size.x, corner.y + size.y}, !is_code);
   paint(buffer, grid, look);
   list.PopClipRect();
   if (is_code) draw_scroll_bar({corner.x + size.x, corner.y}, {bar, size.y});

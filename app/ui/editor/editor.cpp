@@ -148,7 +148,7 @@ void Editor::draw_offer() {
   if (names.empty()) return;
   const std::string words = "Unsaved text from an earlier run: " + join(names);
   const float top = ImGui::GetCursorScreenPos().y;
-  const float height = ImGui::CalcTextSize(words.c_str(), nullptr, false, share_of_line(1)).y;
+  const float height = text_size(wrapped(words, share_of_line(1), Font::kBody), Font::kBody).y;
   darken_band(top, top + height + ImGui::GetFrameHeightWithSpacing() + 2 * ImGui::GetStyle().ItemSpacing.y);
   text(words, colour::kWarning);
   if (toggle("Restore", true, 6 * em(), "Shows the text, and does not run it. Ctrl+R")) restore();
@@ -220,7 +220,10 @@ void Editor::draw_sliders() {
   for (int place = 0; const Settings::Entry& entry : sliders) {
     if (place % across != 0) ImGui::SameLine();
     ImGui::PushID(place++);
-    ImGui::BeginChild("slider", {width, ImGui::GetFrameHeight()}, {}, ImGuiWindowFlags_NoScrollbar);
+    // A long label has its slider on the next line.
+    const bool is_long = text_size(label_of(entry.parameter), Font::kBody).x + 0.2F * em() >= label_column();
+    const float height = ImGui::GetFrameHeight() + (is_long ? ImGui::GetFrameHeightWithSpacing() : 0);
+    ImGui::BeginChild("slider", {width, height}, {}, ImGuiWindowFlags_NoScrollbar);
     if (const auto edit = parameter_widget(entry, entry.value)) session.set(entry.name(), *edit);
     ImGui::EndChild();
     ImGui::PopID();

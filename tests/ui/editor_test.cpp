@@ -40,6 +40,18 @@ TEST_F(EditorTest, KeysThatComeWithNoFrameBetweenThemAreTypedAndNoneIsAShortcut)
   EXPECT_NE(run("ls *.png").status, 0);
 }
 
+TEST_F(EditorTest, KeysWaitForTheClickBeforeThem) {
+  write_file(path("grey.cl"), kGreySketch);
+  open_paused("grey.cl" + kSmallWindow);
+  xdotool("key e Escape sleep 0.5");
+  program->signal(SIGSTOP);
+  xdotool("mousemove --window WINDOW 500 200 click 1 type '// float'");
+  xdotool("key Escape Escape Escape Return");
+  program->signal(SIGCONT);
+  EXPECT_THAT(program->wait(), Ends(0));
+  EXPECT_EQ(read("grey.cl"), kGreySketch + "// float");
+}
+
 TEST_F(EditorTest, ATypedEditOutlivesEscClosingAndAKillAndRunsAgainOnlyWhenAsked) {
   open_paused(kSmallDeformer);
   xdotool("key e ctrl+End type '// mine'");

@@ -19,7 +19,7 @@ namespace {
 constexpr float kLeastWidthBeside = 28;
 constexpr float kMostWidthBeside = 62;
 constexpr float kLeastWidthOver = 25;
-constexpr float kSliderWidth = 15;
+constexpr float kSliderWidth = 9;
 
 constexpr float kZoomStep = 1.125F;
 constexpr std::size_t kLongestStatus = 300;
@@ -210,23 +210,23 @@ void Editor::draw_bar_field() {
 void Editor::draw_sliders() {
   Session& session = app_.session;
   if (session.job().scene->sketch == nullptr || session.job().scene->name != app_.edits.subject()) return;
-  std::vector<Settings::Entry> sliders = session.job().settings.entries();
-  std::erase_if(sliders, [](const Settings::Entry& entry) {
-    return !std::holds_alternative<RealParam>(entry.parameter) || entry.name() == kMouseX.name ||
-           entry.name() == kMouseY.name;
-  });
-  const int across = std::max(static_cast<int>(share_of_line(1) / (kSliderWidth * em())), 1);
-  const float width = std::floor(share_of_line(across));
-  for (int place = 0; const Settings::Entry& entry : sliders) {
-    if (place % across != 0) ImGui::SameLine();
-    ImGui::PushID(place++);
-    // A long label has its slider on the next line.
-    const bool is_long = text_size(label_of(entry.parameter), Font::kBody).x + 0.2F * em() >= label_column();
-    const float height = ImGui::GetFrameHeight() + (is_long ? ImGui::GetFrameHeightWithSpacing() : 0);
-    ImGui::BeginChild("slider", {width, height}, {}, ImGuiWindowFlags_NoScrollbar);
-    if (const auto edit = parameter_widget(entry, entry.value)) session.set(entry.name(), *edit);
-    ImGui::EndChild();
-    ImGui::PopID();
+  const float line = share_of_line(1);
+  const float gap = 1.4F * em();
+  const float slider = kSliderWidth * em();
+  float left = 0;  // Of the current line.
+  for (const Settings::Entry& entry : std::vector(session.job().settings.entries())) {
+    const auto* real = std::get_if<RealParam>(&entry.parameter);
+    if (real == nullptr || real->name == kMouseX.name || real->name == kMouseY.name) continue;
+    const std::string label(label_of(entry.parameter));
+    const float width = text_size(label, Font::kBody).x + ImGui::GetStyle().ItemSpacing.x + slider;
+    const bool fits = gap + width <= left;
+    if (fits) ImGui::SameLine(0, gap);
+    left = fits ? left - gap - width : line - width;
+    ImGui::AlignTextToFramePadding();
+    unwrapped_text(label, colour::kText, Font::kBody);
+    if (left >= 0) ImGui::SameLine();
+    if (const auto edit = bare_slider(*real, std::get<double>(entry.value), slider))
+      session.set(real->name, *edit);
   }
 }
 

@@ -169,6 +169,14 @@ void row_label(std::string_view label, std::string_view help) {
   }
 }
 
+Edit bare_slider(const RealParam& parameter, double value, float width) {
+  ImGui::PushID(std::string(parameter.name).c_str());
+  ImGui::SetNextItemWidth(width);
+  Edit edit = slider(parameter, value);
+  ImGui::PopID();
+  return edit;
+}
+
 Edit parameter_widget(const Settings::Entry& entry, const Value& in_use) {
   const std::string name(entry.name());
   ImGui::PushID(name.c_str());

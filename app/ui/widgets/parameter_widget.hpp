@@ -32,6 +32,9 @@ struct Offer {
 std::optional<std::string> text_with_offers(const std::string& value, const std::string& hint,
                                             const std::function<std::vector<Offer>()>& offers);
 
+/// A slider with no label. Returns the user's new value as text.
+std::optional<std::string> bare_slider(const RealParam& parameter, double value, float width);
+
 /// A row that edits one parameter. `in_use` is the value that "auto" has become, or else the entry's own.
 /// Returns the user's new value as text, for Settings::set to judge.
 std::optional<std::string> parameter_widget(const Settings::Entry& entry, const Value& in_use);

@@ -103,6 +103,8 @@ TEST_F(EditsTest, RestoringBringsBackOnlyDraftsRunsNoneAndSaysWhatTheyWouldOverw
   first.drafts.back_up(false);
   EXPECT_THAT(Drafts({}, "").restorable(), IsEmpty()) << "its window is still open";
   first.drafts.close();
+  EXPECT_THAT(Drafts({}, first.drafts.kernel_dir()).restorable(), IsEmpty())
+      << "it is in use as --kernel-dir";
   write_file(path("k/" + other), "newer");
   write_file(path("k/" + kEditedFile), "\xEF\xBB\xBFnewer\r\n");
 

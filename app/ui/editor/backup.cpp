@@ -109,7 +109,9 @@ void Backup::find_earlier() {
   std::error_code absent;
   std::set<fs::path, std::greater<>> newest_first;
   for (const auto& entry : fs::directory_iterator(backups_folder(), absent)) {
-    if (entry.is_directory(absent) && entry.path() != folder_) newest_first.insert(entry.path());
+    if (entry.is_directory(absent) && entry.path() != folder_ &&
+        !fs::equivalent(entry.path(), kernel_folder_, absent))
+      newest_first.insert(entry.path());
   }
   for (const fs::path& folder : newest_first) {
     if (FolderLock(folder, FolderLock::kDoNotWait).is_held_by_another()) continue;

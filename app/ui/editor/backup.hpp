@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "platform/files.hpp"
@@ -24,7 +25,10 @@ struct KeptText {
 /// kernels and shaders are laid out as --kernel-dir takes them.
 class Backup {
  public:
-  Backup() { find_earlier(); }
+  /// An earlier run's folder that is this run's `kernel_folder` is left alone.
+  explicit Backup(std::filesystem::path kernel_folder) : kernel_folder_(std::move(kernel_folder)) {
+    find_earlier();
+  }
 
   /// Makes the folder hold these and nothing else. With none, the folder goes. Throws.
   void write(const std::vector<KeptText>& texts);
@@ -44,6 +48,7 @@ class Backup {
  private:
   void find_earlier();
 
+  std::filesystem::path kernel_folder_;
   std::filesystem::path folder_;
   std::optional<FolderLock> lock_;
   std::map<std::filesystem::path, std::string> written_;

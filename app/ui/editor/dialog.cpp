@@ -8,20 +8,13 @@
 #include <utility>
 
 #include "ui/attempt.hpp"
+#include "ui/checks/cells.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace clscope {
 namespace {
 
 constexpr int kNumberedChoices = 9;
-
-/// Shortened at its end until it is no wider than `width`.
-std::string cut_to_width(std::string words, float width, Font with) {
-  if (text_size(words, with).x <= width) return words;
-  while (!words.empty() && text_size(words + "…", with).x > width)
-    words.resize(previous_character(words, words.size()));
-  return words + "…";
-}
 
 }  // namespace
 
@@ -88,11 +81,13 @@ std::optional<int> Dialog::draw_choices() {
     const float middle = corner.y + size.y / 2;
     if (!question.prompt && place < kNumberedChoices)
       draw_text(std::to_string(place + 1), {corner.x + 0.8F * em(), middle}, {0.5F, 0.5F});
-    list.AddText({corner.x + number_width, std::floor(middle - em() / 2)}, colour::kText,
-                 cut_to_width(choice.label, label_width, Font::kBody).c_str());
-    const std::string hint = cut_to_width(choice.hint, size.x - hint_x - 0.3F * em(), Font::kSmall);
-    draw_text(hint, {corner.x + hint_x, middle}, {0, 0.5F}, is_chosen ? colour::kText : colour::kMuted);
-    if (hint != choice.hint) tooltip(choice.hint);
+    draw_shortened(choice.label, {corner.x + number_width, middle - em() / 2}, label_width, colour::kText,
+                   Font::kBody);
+    const ImVec2 hint = text_size(choice.hint, Font::kSmall);
+    const float room = size.x - hint_x - 0.3F * em();
+    draw_shortened(choice.hint, {corner.x + hint_x, middle - hint.y / 2}, room,
+                   is_chosen ? colour::kText : colour::kMuted, Font::kSmall);
+    if (hint.x > room) tooltip(choice.hint);
   }
   ImGui::PopStyleVar();
   ImGui::Dummy({0, 0.4F * em()});

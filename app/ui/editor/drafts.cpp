@@ -64,7 +64,7 @@ std::string save_text(const fs::path& file, std::string_view text, std::string_v
 }  // namespace
 
 Drafts::Drafts(SourceFiles in_folder, fs::path folder)
-    : folder_(std::move(folder)), in_folder_(with_plain_texts(std::move(in_folder))) {}
+    : folder_(std::move(folder)), in_folder_(with_plain_texts(std::move(in_folder))), backup_(folder_) {}
 
 void Drafts::close() {
   std::erase_if(sketches_, [&](const auto& sketch) { return !drafts_.contains(sketch.first); });

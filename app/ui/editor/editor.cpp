@@ -32,6 +32,13 @@ float width_beside_picture(const WindowState& window) {
   return std::floor(std::min(0.6F * room_beside_panel(window), kMostWidthBeside * em()));
 }
 
+/// With the whole window, the text grows with it, so that a projector of any resolution shows about 28 rows.
+float unzoomed_size(Editor::Place place) {
+  const ImVec2 display = ImGui::GetIO().DisplaySize;
+  return place == Editor::Place::kWholeWindow ? std::max(em(), std::min(display.y / 36, display.x / 56))
+                                              : em();
+}
+
 float width_of_button(const char* label) { return ImGui::CalcTextSize(label).x + 0.9F * em(); }
 
 /// Gives a band of the window a dark ground. Call it before what stands in the band.
@@ -168,12 +175,13 @@ void Editor::draw_text_area(float height, bool is_over_picture) {
   WindowState& window = app_.window;
   const auto& error = app_.edits.build_error();
   const bool has_bar = bar_ != Bar::kNone && bar_has_keyboard_;
-  const TextLook look{.size = em() * std::pow(kZoomStep, static_cast<float>(window.editor_zoom)),
-                      .has_keyboard = window.editor_has_keyboard && !has_bar && !app_.question &&
-                                      !ImGui::GetIO().WantTextInput,
-                      .is_over_picture = is_over_picture,
-                      .bad_line = error && error->file == code_.file() ? error->line : 0,
-                      .searched = bar_ == Bar::kFind ? std::string_view(searched_.text()) : ""};
+  const TextLook look{
+      .size = unzoomed_size(place()) * std::pow(kZoomStep, static_cast<float>(window.editor_zoom)),
+      .has_keyboard =
+          window.editor_has_keyboard && !has_bar && !app_.question && !ImGui::GetIO().WantTextInput,
+      .is_over_picture = is_over_picture,
+      .bad_line = error && error->file == code_.file() ? error->line : 0,
+      .searched = bar_ == Bar::kFind ? std::string_view(searched_.text()) : ""};
   // The ground of the rows starts at the window's edge.
   size.x += ImGui::GetCursorPosX();
   ImGui::SetCursorPosX(0);

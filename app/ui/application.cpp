@@ -46,7 +46,7 @@ bool Application::update(Extent canvas) {
     return false;
   }
   const Player::Update update = runner.update(canvas, edits.is_unconfirmed());
-  if (update.rejected) recover(*update.rejected);
+  follow_rejection(update.rejected);
   try {
     runner.update_race(update.has_frame, canvas);
   } catch (...) {
@@ -114,6 +114,15 @@ void Application::show_checks() {
   runner.suspend();
   messages = {};
   if (checks.phase() == CheckRun::Phase::kNotBegun) checks.start();
+}
+
+void Application::follow_rejection(const std::optional<Player::Rejection>& rejected) {
+  if (!player.loader.has_newest_failed()) refused_edit_.reset();
+  if (rejected && !refused_edit_) {
+    if (!edits.is_unconfirmed() || !player.loader.has_newest_failed()) return recover(*rejected);
+    refused_edit_ = rejected;
+  }
+  if (refused_edit_ && !player.loader.is_changing()) recover(*std::exchange(refused_edit_, std::nullopt));
 }
 
 void Application::recover(const Player::Rejection& rejection) {

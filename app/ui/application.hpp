@@ -57,11 +57,14 @@ class Application {
   void follow_edits();
   /// The job for a new text of a sketch, with what the user has chosen for the text before.
   Job job_for_sketch(const Scene& sketch);
+  void follow_rejection(const std::optional<Player::Rejection>& rejected);
   void recover(const Player::Rejection& rejection);
   void recover_from_rival(const std::string& message);
 
   Stopwatch since_update_;
   bool shows_checks_ = false;
+  /// An edit that did not build, while the one before it is still computing its first frame.
+  std::optional<Player::Rejection> refused_edit_;
   std::string renamed_sketch_;  ///< The old name of a sketch, until it runs under its new one.
   std::string
       unnamed_sketch_;  ///< The same if that name had no file, until its place in the session is gone.

@@ -98,6 +98,15 @@ TEST_F(EditorTest, ANewSketchIsTypedOverAndSavedAndItsErrorStaysWithIt) {
   EXPECT_THAT(program->wait(), Ends(0, "Unsaved edits are kept"));
 }
 
+TEST_F(EditorTest, AnErrorIsShownThoughTheEditBeforeItWasStillStarting) {
+  write_file(path("slow.cl"), kGreySketch);
+  open_paused("slow.cl --device cpu --set size=16x16" + kSmallWindow);
+  xdotool("key e ctrl+f r e t Escape Left type 'for (volatile int i = 0; i < 4000000; i++) {} '");
+  xdotool("key ctrl+Return sleep 0.3 type 'oops '");
+  xdotool("key ctrl+Return");
+  EXPECT_TRUE(is_titled("edit refused, paused"));
+}
+
 TEST_F(EditorTest, WithAHungKernelTheTextCanStillBeEditedAndSaved) {
   write_file(path("stuck.cl"), kGreySketch);
   open_paused("stuck.cl --device cpu --timeout 2s" + kSmallWindow);

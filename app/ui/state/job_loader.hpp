@@ -19,6 +19,7 @@ class JobLoader {
   void request(const Job& job) {
     if (!is_changing()) since_request_ = {};
     requested_ = job;
+    has_newest_failed_ = false;
   }
   /// Begins to prepare the request if the thread is free, and waits at most `patience` for the result. If the
   /// preparation failed, this throws its exception, and preparing_scene() says whose it was.
@@ -29,7 +30,10 @@ class JobLoader {
         return std::pair(job, prepare_(job));
       });
     }
-    if (is_ready(preparing_, patience)) prepared_ = std::exchange(preparing_, {}).get();
+    if (!is_ready(preparing_, patience)) return;
+    has_newest_failed_ = !requested_;
+    prepared_ = std::exchange(preparing_, {}).get();
+    has_newest_failed_ = false;
   }
   /// Hands over the job that prepared_scene() announces.
   Prepared start() {
@@ -45,12 +49,15 @@ class JobLoader {
   [[nodiscard]] bool is_changing() const {
     return requested_ || preparing_.valid() || prepared_ || starting_;
   }
+  /// Whether the last request could not be prepared. An older job may still be on its way.
+  [[nodiscard]] bool has_newest_failed() const { return has_newest_failed_; }
   [[nodiscard]] Seconds changing_for() const { return since_request_.elapsed(); }
 
  private:
   std::function<Prepared(const Job&)> prepare_;
   Stopwatch since_request_;
   std::optional<Job> requested_;
+  bool has_newest_failed_ = false;
   const Scene* preparing_scene_ = nullptr;
   std::optional<std::pair<Job, Prepared>> prepared_;
   std::optional<Job> starting_;

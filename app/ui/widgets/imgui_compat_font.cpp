@@ -68,8 +68,7 @@ struct ScalableFont::Atlas {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
     glBindTexture(GL_TEXTURE_2D, bound);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the type is a pointer in some versions, and a number in
-    // others.
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the type is a pointer or a number, by the version.
     glyphs.SetTexID((ImTextureID)(std::uintptr_t{texture.name()}));
   }
 

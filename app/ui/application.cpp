@@ -53,8 +53,9 @@ bool Application::update(Extent canvas) {
     if (const Failure failure = current_failure(); failure.status != ExitStatus::kInterrupted)
       recover_from_rival(failure.message);
   }
-  tour.update(player.playback.paused() ? Seconds(0) : passed, runner.stats.steady().kernel,
-              runner.live.name());
+  // The timer must not change the scene under someone who is typing.
+  tour.update(player.playback.paused() || window.editor_has_keyboard ? Seconds(0) : passed,
+              runner.stats.steady().kernel, runner.live.name());
   if (edits.is_unconfirmed() && !runner.is_changing()) edits.confirm();
   runner.watch_for_a_hang(passed);
   return update.has_frame;

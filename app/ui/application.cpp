@@ -46,15 +46,16 @@ bool Application::update(Extent canvas) {
     return false;
   }
   const Player::Update update = runner.update(canvas, edits.is_unconfirmed());
-  if (update.rejected) recover(*update.rejected);
+  follow_rejection(update.rejected);
   try {
     runner.update_race(update.has_frame, canvas);
   } catch (...) {
     if (const Failure failure = current_failure(); failure.status != ExitStatus::kInterrupted)
       recover_from_rival(failure.message);
   }
-  tour.update(player.playback.paused() ? Seconds(0) : passed, runner.stats.steady().kernel,
-              runner.live.name());
+  // The timer must not change the scene under someone who is typing.
+  tour.update(player.playback.paused() || window.editor_has_keyboard ? Seconds(0) : passed,
+              runner.stats.steady().kernel, runner.live.name());
   if (edits.is_unconfirmed() && !runner.is_changing()) edits.confirm();
   runner.watch_for_a_hang(passed);
   return update.has_frame;
@@ -114,6 +115,15 @@ void Application::show_checks() {
   runner.suspend();
   messages = {};
   if (checks.phase() == CheckRun::Phase::kNotBegun) checks.start();
+}
+
+void Application::follow_rejection(const std::optional<Player::Rejection>& rejected) {
+  if (!player.loader.has_newest_failed()) refused_edit_.reset();
+  if (rejected && !refused_edit_) {
+    if (!edits.is_unconfirmed() || !player.loader.has_newest_failed()) return recover(*rejected);
+    refused_edit_ = rejected;
+  }
+  if (refused_edit_ && !player.loader.is_changing()) recover(*std::exchange(refused_edit_, std::nullopt));
 }
 
 void Application::recover(const Player::Rejection& rejection) {

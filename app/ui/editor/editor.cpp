@@ -18,8 +18,8 @@ namespace {
 // In units of em(). A column of code is about half of one.
 constexpr float kLeastWidthBeside = 28;
 constexpr float kMostWidthBeside = 62;
-constexpr float kLeastWidthOver = 20;
-constexpr float kSliderWidth = 17;
+constexpr float kLeastWidthOver = 25;
+constexpr float kSliderWidth = 9;
 
 constexpr float kZoomStep = 1.125F;
 constexpr std::size_t kLongestStatus = 300;
@@ -30,6 +30,13 @@ float room_beside_panel(const WindowState& window) {
 
 float width_beside_picture(const WindowState& window) {
   return std::floor(std::min(0.6F * room_beside_panel(window), kMostWidthBeside * em()));
+}
+
+/// With the whole window, the text grows with it, so that a projector of any resolution shows about 28 rows.
+float unzoomed_size(Editor::Place place) {
+  const ImVec2 display = ImGui::GetIO().DisplaySize;
+  return place == Editor::Place::kWholeWindow ? std::max(em(), std::min(display.y / 36, display.x / 56))
+                                              : em();
 }
 
 float width_of_button(const char* label) { return ImGui::CalcTextSize(label).x + 0.9F * em(); }
@@ -107,14 +114,14 @@ float Editor::draw(float left) {
   ImGui::SetCursorPosY(ImGui::GetFrameHeight() + 2 * padding);
   draw_offer();
 
-  const float foot = std::min(foot_height_, display.y / 2);
+  const float foot = std::min(foot_height_, std::floor(0.4F * display.y));
   draw_text_area(display.y - ImGui::GetCursorPosY() - foot - 2 * padding, is_over);
   darken_band(display.y - foot - 2 * padding, display.y);
   ImGui::SetCursorPosY(display.y - foot - padding);
   ImGui::BeginChild("foot", {0, std::max(foot, 1.0F)});
   draw_bar_field();
-  draw_sliders();
   draw_status(where != Place::kWholeWindow && !app_.window.hides_panel);
+  draw_sliders();
   foot_height_ = std::ceil(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
   ImGui::EndChild();
   ImGui::End();
@@ -148,7 +155,7 @@ void Editor::draw_offer() {
   if (names.empty()) return;
   const std::string words = "Unsaved text from an earlier run: " + join(names);
   const float top = ImGui::GetCursorScreenPos().y;
-  const float height = ImGui::CalcTextSize(words.c_str(), nullptr, false, share_of_line(1)).y;
+  const float height = text_size(wrapped(words, share_of_line(1), Font::kBody), Font::kBody).y;
   darken_band(top, top + height + ImGui::GetFrameHeightWithSpacing() + 2 * ImGui::GetStyle().ItemSpacing.y);
   text(words, colour::kWarning);
   if (toggle("Restore", true, 6 * em(), "Shows the text, and does not run it. Ctrl+R")) restore();
@@ -158,7 +165,7 @@ void Editor::draw_offer() {
 }
 
 void Editor::draw_text_area(float height, bool is_over_picture) {
-  const ImVec2 size{share_of_line(1), std::max(height, 1.0F)};
+  ImVec2 size{share_of_line(1), std::max(height, 1.0F)};
   if (code_.shows_compiled()) {
     darken_band(ImGui::GetCursorScreenPos().y, ImGui::GetCursorScreenPos().y + size.y);
     return code_.draw_compiled(size);
@@ -168,12 +175,16 @@ void Editor::draw_text_area(float height, bool is_over_picture) {
   WindowState& window = app_.window;
   const auto& error = app_.edits.build_error();
   const bool has_bar = bar_ != Bar::kNone && bar_has_keyboard_;
-  const TextLook look{.size = em() * std::pow(kZoomStep, static_cast<float>(window.editor_zoom)),
-                      .has_keyboard = window.editor_has_keyboard && !has_bar && !app_.question &&
-                                      !ImGui::GetIO().WantTextInput,
-                      .is_over_picture = is_over_picture,
-                      .bad_line = error && error->file == code_.file() ? error->line : 0,
-                      .searched = bar_ == Bar::kFind ? std::string_view(searched_.text()) : ""};
+  const TextLook look{
+      .size = unzoomed_size(place()) * std::pow(kZoomStep, static_cast<float>(window.editor_zoom)),
+      .has_keyboard =
+          window.editor_has_keyboard && !has_bar && !app_.question && !ImGui::GetIO().WantTextInput,
+      .is_over_picture = is_over_picture,
+      .bad_line = error && error->file == code_.file() ? error->line : 0,
+      .searched = bar_ == Bar::kFind ? std::string_view(searched_.text()) : ""};
+  // The ground of the rows starts at the window's edge.
+  size.x += ImGui::GetCursorPosX();
+  ImGui::SetCursorPosX(0);
   if (view_.draw("code", *text, size, look)) {
     window.editor_has_keyboard = true;
     bar_has_keyboard_ = false;
@@ -207,19 +218,23 @@ void Editor::draw_bar_field() {
 void Editor::draw_sliders() {
   Session& session = app_.session;
   if (session.job().scene->sketch == nullptr || session.job().scene->name != app_.edits.subject()) return;
-  std::vector<Settings::Entry> sliders = session.job().settings.entries();
-  std::erase_if(sliders, [](const Settings::Entry& entry) {
-    return !std::holds_alternative<RealParam>(entry.parameter) || entry.name().starts_with("mouse_");
-  });
-  const int across = std::max(static_cast<int>(share_of_line(1) / (kSliderWidth * em())), 1);
-  const float width = std::floor(share_of_line(across));
-  for (int place = 0; const Settings::Entry& entry : sliders) {
-    if (place % across != 0) ImGui::SameLine();
-    ImGui::PushID(place++);
-    ImGui::BeginChild("slider", {width, ImGui::GetFrameHeight()}, {}, ImGuiWindowFlags_NoScrollbar);
-    if (const auto edit = parameter_widget(entry, entry.value)) session.set(entry.name(), *edit);
-    ImGui::EndChild();
-    ImGui::PopID();
+  const float line = share_of_line(1);
+  const float gap = 1.4F * em();
+  const float slider = kSliderWidth * em();
+  float left = 0;  // Of the current line.
+  for (const Settings::Entry& entry : std::vector(session.job().settings.entries())) {
+    const auto* real = std::get_if<RealParam>(&entry.parameter);
+    if (real == nullptr || real->name == kMouseX.name || real->name == kMouseY.name) continue;
+    const std::string label(label_of(entry.parameter));
+    const float width = text_size(label, Font::kBody).x + ImGui::GetStyle().ItemSpacing.x + slider;
+    const bool fits = gap + width <= left;
+    if (fits) ImGui::SameLine(0, gap);
+    left = fits ? left - gap - width : line - width;
+    ImGui::AlignTextToFramePadding();
+    unwrapped_text(label, colour::kText, Font::kBody);
+    if (left >= 0) ImGui::SameLine();
+    if (const auto edit = bare_slider(*real, std::get<double>(entry.value), slider))
+      session.set(real->name, *edit);
   }
 }
 

@@ -75,7 +75,9 @@ def draw_objects(picture: Picture, random: Random) -> None:
         else:
             text = "".join(map(chr, random.integers(48, 122, 12)))
             scale = log_uniform(random, 0.4, 3)
-            cv2.putText(drawn, text, (x, y), int(random.integers(4)), scale, colour, int(1 + scale), cv2.LINE_AA)
+            cv2.putText(
+                drawn, text, (x, y), int(random.integers(4)), scale, colour, int(1 + scale), cv2.LINE_AA
+            )
     picture += random.uniform(0.6, 1) * (drawn - picture)
 
 
@@ -85,10 +87,16 @@ def scene(photos: list[NDArray[np.uint8]], random: Random, most_zoom: float) -> 
     least_zoom = SIDE / min(photo.shape[:2])
     side = int(SIDE / max(log_uniform(random, 0.45, most_zoom), least_zoom))
     top, left = (random.integers(length - side + 1) for length in photo.shape[:2])
-    picture = floats(np.rot90(photo[top : top + side, left : left + side], random.integers(4))).copy()
-    if random.random() < 0.3:
+    picture = floats(np.rot90(photo[top : top + side, left : left + side], int(random.integers(4)))).copy()
+    if random.random() < 0.05:
+        # A drawing or a screenshot.
+        picture[:] = random.uniform(0, 255) + random.normal(0, 20, 3)
+        draw_objects(picture.clip(0, 255, out=picture), random)
+    elif random.random() < 0.3:
         draw_objects(picture, random)
-    picture = floats(cv2.resize(picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA if side > SIDE else cv2.INTER_CUBIC))
+    picture = floats(
+        cv2.resize(picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA if side > SIDE else cv2.INTER_CUBIC)
+    )
     if random.random() < 0.3:
         picture = picture[..., random.permutation(3)]
     saturation, gain = random.uniform(0.2, 1.2), 1.35 - 1.15 * random.random() ** 1.5
@@ -112,7 +120,7 @@ def demosaiced(mosaic: Picture, follows_green: bool) -> Picture:
 
 
 def sensor_noise(clean: Picture, random: Random, amount: float) -> Picture:
-    """What shot and read noise become through white balance, demosaicing, a colour matrix and a tone curve."""
+    """Shot and read noise, through white balance, demosaicing, a colour matrix and a tone curve."""
     share = random.uniform(0.1, 1.1)
     to_rgb = share * SENSOR_TO_RGB + (1 - share) * np.eye(3)
     gamma, toe = random.uniform(1.7, 2.4), log_uniform(random, 0.03, 0.2)
@@ -123,7 +131,7 @@ def sensor_noise(clean: Picture, random: Random, amount: float) -> Picture:
     gains[::2, ::2], gains[1::2, 1::2] = random.uniform(1.1, 2.4, 2)
     read = log_uniform(random, 0.002, 0.15)
     deviation = amount / 255 * np.sqrt(np.maximum(mosaic, 0) * gains + read * gains**2)
-    noise = demosaiced(deviation * random.standard_normal((SIDE, SIDE), np.float32), random.random() < 0.7)
+    noise = demosaiced(floats(deviation * random.standard_normal((SIDE, SIDE), np.float32)), random.random() < 0.7)
     noisy_light = np.maximum(light + transformed(noise, to_rgb) + toe**gamma, 0)
     return floats(255 * (cv2.pow(floats(noisy_light), 1 / gamma) - toe) - clean)
 
@@ -138,11 +146,13 @@ def reduced_in_camera(noise: Picture, clean: Picture, random: Random) -> Picture
         edges = blurred(fine * fine, 1.5)
         kept_here = kept + random.uniform(0, 0.7) * (1 - kept) * edges / (edges + log_uniform(random, 3, 60))
     else:
-        kept_here = floats(kept)
+        kept_here = np.full((SIDE, SIDE), kept)
     smooth = blurred(brightness, log_uniform(random, 0.5, 2))
     noise[..., 0] = smooth + kept_here * (brightness - smooth)
     smooth = blurred(colours, log_uniform(random, 0.7, 4.5))
-    noise[..., 1:] = log_uniform(random, 0.25, 1.6) * (smooth + log_uniform(random, 0.01, 0.4) * (colours - smooth))
+    noise[..., 1:] = log_uniform(random, 0.25, 1.6) * (
+        smooth + log_uniform(random, 0.01, 0.4) * (colours - smooth)
+    )
     return transformed(noise, np.linalg.inv(YCBCR))
 
 
@@ -177,6 +187,7 @@ def white_noise(random: Random, levels: object) -> Picture:
 
 
 def as_video(clean: Picture, noisy: Picture, random: Random, adds_noise: bool) -> Pair:
+    is_noisy = adds_noise or not np.array_equal(clean, noisy)
     across, down = ((2, 2), (2, 1), (1, 1))[random.choice(3, p=[0.8, 0.1, 0.1])]
     clean, noisy = (np.rint(with_halved_colours(transformed(p, YCBCR), across, down)) for p in (clean, noisy))
     if adds_noise:
@@ -185,15 +196,23 @@ def as_video(clean: Picture, noisy: Picture, random: Random, adds_noise: bool) -
         noise[..., 1:] = noise[::down, ::across, 1:].repeat(down, 0).repeat(across, 1)
         noisy = np.rint(noisy + noise)
         noisy[..., 0] = np.clip(noisy[..., 0], 0, 255)
+    if is_noisy and random.random() < 0.4:
+        # A webcam's MJPEG, or a video's own coding.
+        quality = int(random.integers(45, 95))
+        for k, (x, y) in enumerate([(1, 1), (across, down), (across, down)]):
+            middle = 128 if k > 0 else 0
+            coded = through_jpeg(noisy[::y, ::x, k : k + 1] + middle, quality, 0x111111)[..., 0]
+            noisy[..., k] = coded.repeat(y, 0).repeat(x, 1) - middle
     return Pair(clean, noisy, True, down == 2)
 
 
 def simulated_pair(photos: list[NDArray[np.uint8]], random: Random) -> Pair:
     kind = random.choice(["clean", "white", "camera"], p=[0.14, 0.22, 0.64])
-    is_video = random.random() < (0.45 if kind == "white" else 0.12)
+    is_video = random.random() < {"clean": 0.15, "white": 0.5, "camera": 0.25}[kind]
     is_grey = random.random() < (0.25 if kind == "clean" else 0.08)
-    clean = scene(photos, random, 3 if kind == "camera" else 1.3)
-    if kind == "camera" and random.random() < 0.6:
+    is_soft = kind == "camera" and random.random() < (0.4 if is_video else 0.9)
+    clean = scene(photos, random, 3 if is_soft else 1.3)
+    if is_soft and random.random() < 0.65:
         clean = blurred(clean, random.uniform(0.5, 1.6))
     if kind == "camera" and random.random() < 0.7:
         # Demosaicing and JPEG leave no fine colour in a long exposure either.
@@ -209,8 +228,17 @@ def simulated_pair(photos: list[NDArray[np.uint8]], random: Random) -> Pair:
     if kind == "camera":
         noisy = photographed(clean, random)
     elif kind == "white" and not is_video:
-        noise = white_noise(random, log_uniform(random, 3, 55))
+        noise = white_noise(random, log_uniform(random, 3, 65))
         noisy = rounded(clean + (noise[..., :1] if is_grey or random.random() < 0.08 else noise))
+        noisy = any_jpeg(noisy, random, 70) if random.random() < 0.15 else noisy
+    if kind == "camera" and random.random() < 0.08:
+        # Enlarged after it was taken, as by a digital zoom.
+        side = int(SIDE * random.uniform(0.5, 0.9))
+        clean, noisy = (rounded(floats(cv2.resize(p[:side, :side], (SIDE, SIDE)))) for p in (clean, noisy))
+    if random.random() < 0.1:
+        # A border, a caption's box or a blown sky has no noise.
+        noisy, rows = noisy.copy(), int(SIDE * random.uniform(0.05, 0.45))
+        clean[:rows] = noisy[:rows] = random.choice([0, 16, 255, int(random.integers(256))])
     noisy = rounded(grey_of(noisy)) if is_grey else noisy
     if is_video:
         pair = as_video(clean, noisy, random, kind == "white")
@@ -221,3 +249,11 @@ def simulated_pair(photos: list[NDArray[np.uint8]], random: Random) -> Pair:
         top, left = 2 * random.integers(1, 8, 2)
         pair.clean, pair.noisy = pair.clean[top:, left:], pair.noisy[top:, left:]
     return pair
+
+
+def measured_part(noisy: Picture, random: Random) -> Picture:
+    """Now and then the noise has to be told from a small picture."""
+    if random.random() > 0.12:
+        return noisy
+    height, width = (int(log_uniform(random, 16, 200)) for _ in range(2))
+    return noisy[-height:, -width:]

@@ -1,7 +1,8 @@
 """The statistics from which the noise is estimated, as docs/camera.md defines them."""
 
 import numpy as np
-from simulate import Picture, floats
+
+from fit_camera.simulate import Picture, floats
 
 CELL = 16
 MOST_CELLS_A_SIDE = 32
@@ -17,7 +18,9 @@ def cosines(size: int) -> Picture:
 
 def band_means() -> Picture:
     radius = (np.arange(CELL)[:, None] ** 2 + np.arange(CELL) ** 2).ravel()
-    members = (np.searchsorted(BAND_ENDS, radius)[:, None] == np.arange(len(BAND_ENDS))) & (radius > 0)[:, None]
+    members = (np.searchsorted(BAND_ENDS, radius)[:, None] == np.arange(len(BAND_ENDS))) & (radius > 0)[
+        :, None
+    ]
     return floats(members / members.sum(0))
 
 
@@ -32,7 +35,9 @@ def cell_starts(length: int) -> list[int]:
 
 def summary_of(picture: Picture) -> Picture:
     """The mean features of the flattest cells, of the next flattest, and so on."""
-    rows, columns = (np.add.outer(cell_starts(length), np.arange(CELL)).ravel() for length in picture.shape[:2])
+    rows, columns = (
+        np.add.outer(cell_starts(length), np.arange(CELL)).ravel() for length in picture.shape[:2]
+    )
     cells = picture[rows][:, columns].reshape(len(rows) // CELL, CELL, -1, CELL, 3).transpose(0, 2, 4, 1, 3)
     spectra = (COSINES @ cells.reshape(-1, CELL, CELL) @ COSINES.T).reshape(-1, CELL * CELL)
     energies = ((spectra * spectra) @ BAND_MEANS).reshape(-1, 3, len(BAND_ENDS))

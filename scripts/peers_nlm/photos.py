@@ -33,7 +33,9 @@ def compare_pairs(clscope: Path, folder: Path, with_opencv: bool) -> None:
             return mean_psnr(cleans, [cv2.fastNlMeansDenoisingColored(p, None, h, h, 5, 11) for p in noisy])
 
         scores["OpenCV"] = peak(score, 1, 20)
-    print(f"{folder.name}, {len(paths)} pairs: " + ", ".join(f"{name} {db:.2f}" for name, db in scores.items()))
+    print(
+        f"{folder.name}, {len(paths)} pairs: " + ", ".join(f"{name} {db:.2f}" for name, db in scores.items())
+    )
 
 
 def compare_clean(clscope: Path, pictures: list[Path]) -> bool:
@@ -64,10 +66,13 @@ def compare_gaussian(clscope: Path, pictures: list[Path], search: int | None) ->
     for level in NOISE_LEVELS:
         noisy = [with_noise(clean, level) for clean in cleans]
         columns = {
-            method: list(map(cv2.PSNR, cleans, denoised(clscope, noisy, method))) for method in ("camera", "classic")
+            method: list(map(cv2.PSNR, cleans, denoised(clscope, noisy, method)))
+            for method in ("camera", "classic")
         }
         if search:
-            columns["OpenCV"] = [opencv_psnr(*pair, level, search) for pair in zip(cleans, noisy, strict=True)]
+            columns["OpenCV"] = [
+                opencv_psnr(*pair, level, search) for pair in zip(cleans, noisy, strict=True)
+            ]
         print(f"{f'PSNR at noise {level}/255':28}" + "".join(f"{name:>8}" for name in columns))
         for number, path in enumerate(pictures):
             print(f"{path.name[:28]:28}" + "".join(f"{scores[number]:8.2f}" for scores in columns.values()))

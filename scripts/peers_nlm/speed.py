@@ -29,7 +29,8 @@ def milliseconds(work: Callable[[], object]) -> float:
 
 
 def verdict(what: str, ours: float, theirs: float, target: float) -> bool:
-    print(f"{what}: clscope {ours:.3g} ms, the peer {theirs:.3g} ms: {theirs / ours:.1f}x; the target is {target:.0f}x")
+    times = f"clscope {ours:.3g} ms, the peer {theirs:.3g} ms"
+    print(f"{what}: {times}: {theirs / ours:.1f}x; the target is {target:.0f}x")
     return theirs / ours >= target
 
 
@@ -45,7 +46,9 @@ def compare_on_cpu(clscope: Path, picture: Path) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         noisy, source = noisy_1080p(picture, folder)
         plain = functools.partial(cv2.fastNlMeansDenoising, noisy, None, NOISE_LEVEL, 7)
-        coloured = functools.partial(cv2.fastNlMeansDenoisingColored, noisy, None, NOISE_LEVEL, NOISE_LEVEL, 7)
+        coloured = functools.partial(
+            cv2.fastNlMeansDenoisingColored, noisy, None, NOISE_LEVEL, NOISE_LEVEL, 7
+        )
         races: list[tuple[str, Callable[[], object]]] = [
             ("method=camera", lambda: coloured(11)),
             ("method=classic --set search=7", lambda: plain(7)),
@@ -77,7 +80,9 @@ def vszipcu_ms(make_clip: Callable[[int], Any]) -> tuple[float, float]:
 
 def y4m_ms(clscope: Path, noisy: MatLike, folder: str) -> float:
     """For a frame, of a whole run from a Y4M file to Y4M on standard output, with the program's start."""
-    frames = [cv2.cvtColor(np.roll(noisy, 2 * step, 1), cv2.COLOR_BGR2YUV_I420).tobytes() for step in range(10)]
+    frames = [
+        cv2.cvtColor(np.roll(noisy, 2 * step, 1), cv2.COLOR_BGR2YUV_I420).tobytes() for step in range(10)
+    ]
     source = Path(folder, "noisy.y4m")
     with source.open("wb") as file:
         file.write(b"YUV4MPEG2 W1920 H1080 F30:1 Ip C420jpeg\n")
@@ -113,9 +118,16 @@ def compare_on_gpu(clscope: Path, picture: Path) -> bool:
 
         picture_ms, _ = vszipcu_ms(cbm3d)
         _, frame_ms = vszipcu_ms(
-            lambda streams: peer.BM3Dv2(halved, sigma=NOISE_LEVEL, radius=1, fast_fused=True, num_streams=streams)
+            lambda streams: peer.BM3Dv2(
+                halved, sigma=NOISE_LEVEL, radius=1, fast_fused=True, num_streams=streams
+            )
         )
         ours = kernel_ms(clscope, "--duration 1s", source)
         met = verdict("A picture's kernels, beside CBM3D in two steps", ours, picture_ms, TARGET_SPEED_UP)
         ours = y4m_ms(clscope, noisy, folder)
-        return verdict("A frame, all included, beside V-BM3D's first step", ours, frame_ms, TARGET_VIDEO_SPEED_UP) and met
+        return (
+            verdict(
+                "A frame, all included, beside V-BM3D's first step", ours, frame_ms, TARGET_VIDEO_SPEED_UP
+            )
+            and met
+        )

@@ -35,7 +35,9 @@ def encoded(frames: Frames, path: Path, options: str = "") -> Path:
 
 def psnr(clean: Frames, results: list[Frames]) -> NDArray[np.float64]:
     errors = (np.array(results, float) - clean[list(SCORED)]) ** 2
-    return np.asarray(10 * np.log10(255**2 / np.array([errors[:, :HEIGHT].mean(), errors[:, HEIGHT:].mean()])))
+    return np.asarray(
+        10 * np.log10(255**2 / np.array([errors[:, :HEIGHT].mean(), errors[:, HEIGHT:].mean()]))
+    )
 
 
 def ours(clscope: Path, source: Path, frames: int) -> Frames:
@@ -66,10 +68,15 @@ def tuned_opencv(clean: Frames, noisy: Frames, level: float) -> NDArray[np.float
 def compare_video(clscope: Path, clips: list[Path]) -> bool:
     """Each clip is scaled down, so that it is clean, and gets Gaussian noise; then that through MJPEG too."""
     met = True
-    cleans = [decoded(clip, f"trim=start_frame=20,setpts=N/FRAME_RATE/TB,scale={WIDTH}:{HEIGHT}") for clip in clips]
+    cleans = [
+        decoded(clip, f"trim=start_frame=20,setpts=N/FRAME_RATE/TB,scale={WIDTH}:{HEIGHT}") for clip in clips
+    ]
     if any(len(clean) < FRAMES for clean in cleans):
         raise OSError(f"a clip needs at least {20 + FRAMES} frames")
-    print(f"{'Luma / chroma':18}" + "".join(f"{n:>15}" for n in ("noisy", "OpenCV", "file", "live", "live, 3", "1 frame")))
+    print(
+        f"{'Luma / chroma':18}"
+        + "".join(f"{n:>15}" for n in ("noisy", "OpenCV", "file", "live", "live, 3", "1 frame"))
+    )
     for level, coding in [*((level, "") for level in NOISE_LEVELS), (10, "mjpeg")]:
         rows = []
         for clean in cleans:
@@ -90,6 +97,8 @@ def compare_video(clscope: Path, clips: list[Path]) -> bool:
                     ]
                 )
         means = np.mean(rows, 0)
-        print(f"{f'noise {level} {coding}':18}" + "".join(f"{y:8.1f} /{c:5.1f}" for y, c in means), flush=True)
+        print(
+            f"{f'noise {level} {coding}':18}" + "".join(f"{y:8.1f} /{c:5.1f}" for y, c in means), flush=True
+        )
         met &= bool(coding or (all(means[2] - means[1] >= TARGET_GAIN_DB) and all(means[3] >= means[1])))
     return met

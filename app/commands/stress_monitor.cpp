@@ -6,6 +6,7 @@
 #include "engine/failure.hpp"
 #include "platform/stop.hpp"
 #include "report/formats.hpp"
+#include "report/stress_formats.hpp"
 #include "stress/tally.hpp"
 
 namespace clscope {
@@ -13,6 +14,8 @@ namespace {
 
 /// If the user stops the run when a worker has sent no heartbeat for this long, its device counts as hung.
 constexpr Seconds kSuspiciousStall{5};
+/// Of each result, as they are found. A card that has begun to fail may soon lock the machine up.
+constexpr std::size_t kPrintedErrors = 3;
 
 }  // namespace
 
@@ -24,6 +27,10 @@ Report StressMonitor::run() {
   StatusLine line;
   for (; !is_over(); std::this_thread::sleep_for(Seconds(0.05))) {
     const std::scoped_lock lock(mutex_);
+    for (const std::string& error : std::exchange(unprinted_errors_, {})) {
+      line.show("");
+      std::fputs(error.c_str(), stderr);
+    }
     line.show_or_log(format_stress_line(report_));
   }
   if (refusal_) throw Error(*refusal_);
@@ -32,7 +39,7 @@ Report StressMonitor::run() {
 
 bool StressMonitor::is_over() {
   const std::scoped_lock lock(mutex_);
-  if (stop_requested() && report_.ending.empty()) {
+  if ((stop_requested() || is_finishing_early_) && report_.ending.empty()) {
     for (DeviceRun& device : devices_) {
       const Seconds stalled = device.since_heartbeat.elapsed();
       const bool is_hung = device.first_result && stalled > kSuspiciousStall;
@@ -51,10 +58,21 @@ Report StressMonitor::report() const {
   Report report = report_;
   report.series = series_.samples();
   for (std::size_t place = 0; place < report.results.size(); ++place) {
+    if (has_ramp(report, report.results[place].device)) continue;
     if (const auto slowdown = slowdown_of(report.series, place))
       report.results[place].rates["slowdown"] = *slowdown;
   }
   return report;
+}
+
+void StressMonitor::add_wrong_picture(const Report& rendering) {
+  const std::scoped_lock lock(mutex_);
+  Result& result = report_.results.emplace_back(rendering.results.front());
+  result.label = "(the window's picture)";
+  result.device = rendering.fact("cl_device");
+  result.checks = result.errors = 1;
+  result.frame_ms.reset();
+  result.rates.clear();
 }
 
 void StressMonitor::start_worker() {
@@ -105,10 +123,25 @@ void StressMonitor::take_state(DeviceRun& device, const Report& state) {
     device.result_count = state.results.size();
     report_.results.resize(report_.results.size() + state.results.size());
   }
+  const std::vector<Result> before = report_.results;
   std::ranges::copy(state.results, &report_.results[*device.first_result]);
+  if (!state.levels.empty()) {
+    std::erase_if(report_.levels,
+                  [&](const LoadLevel& level) { return level.device == state.levels[0].device; });
+    report_.levels.insert(report_.levels.end(), state.levels.begin(), state.levels.end());
+    std::ranges::stable_sort(report_.levels, {}, &LoadLevel::device);
+  }
   std::string rows;
   for (Sample sample : state.series) {
     sample.result += *device.first_result;
+    const Result& result = report_.results[sample.result];
+    for (std::size_t place = before[sample.result].error_log.size(); place < result.error_log.size();
+         ++place) {
+      const StressError& error = result.error_log[place];
+      rows += series_csv_row(report_, sample, &error);
+      if (place < kPrintedErrors)
+        unprinted_errors_.push_back(fmt::format("Error on {}: {}\n", result.device, describe(error)));
+    }
     rows += series_csv_row(report_, sample);
     series_.add(sample);
     std::erase_if(report_.series, [&](const Sample& older) { return older.result == sample.result; });

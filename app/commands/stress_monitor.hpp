@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <mutex>
 #include <optional>
@@ -8,7 +9,8 @@
 #include "commands/cases.hpp"
 #include "platform/standard_streams.hpp"
 #include "platform/stop.hpp"
-#include "stress/memory_load.hpp"
+#include "stress/levels.hpp"
+#include "stress/mixed_load.hpp"
 #include "stress/tally.hpp"
 
 namespace clscope {
@@ -18,14 +20,20 @@ constexpr std::string_view kAllDevices = "all";
 
 struct StressOptions : CaseOptions {
   bool window = false;
+  bool full_screen = false;
+  bool large_text = false;
   bool stop_on_error = false;
   std::optional<double> max_temperature;
   std::optional<MemoryAmount> memory;
+  std::optional<LoadPlan> load;
+  std::optional<MixedLoad::Unit> faulty_unit;
 
   void add_flags(const Flags& flags);
+  /// How long the run lasts, unless only --frames limits it.
+  [[nodiscard]] std::optional<Seconds> length() const;
 };
 
-/// The jobs that a stress run loads each device with. Throws UsageError.
+/// The jobs that a stress run loads each device with, or none if it runs the mixed load. Throws UsageError.
 std::vector<Job> stress_jobs(const StressOptions& options);
 
 /// A stress worker's first reply.
@@ -56,6 +64,11 @@ class StressMonitor {
 
   /// Shows the live line until the run ends, and returns its report. Throws if no worker got started.
   Report run();
+  /// Ends the run as Ctrl+C would, but not the process. Any thread may call it.
+  void finish_early() { is_finishing_early_ = true; }
+  [[nodiscard]] bool is_finishing_early() const { return is_finishing_early_; }
+  /// Before run(), fails the run with what `render` reported about the window's picture.
+  void add_wrong_picture(const Report& rendering);
   /// The run so far. Any thread may call it.
   [[nodiscard]] Report report() const;
 
@@ -78,6 +91,8 @@ class StressMonitor {
   mutable std::mutex mutex_;
   Report report_{.command = "stress"};  ///< Its series has only the newest samples.
   Series series_;
+  std::vector<std::string> unprinted_errors_;
+  std::atomic<bool> is_finishing_early_ = false;
   std::optional<Error> refusal_;
   std::optional<LiveFile> csv_;
   std::deque<DeviceRun> devices_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <mutex>
 #include <thread>
 
@@ -16,8 +17,8 @@
 namespace clscope {
 namespace {
 
-/// How long `stress` runs unless told.
-constexpr Seconds kUsualStress{600};
+/// Of each result. Later errors are only counted.
+constexpr std::size_t kMostLoggedErrors = 100;
 /// The share of a scene's time that checking memory gets.
 constexpr double kMemoryShare = 0.1;
 /// What a sketch is held against without --against.
@@ -26,8 +27,7 @@ constexpr const char* kOwnFirstResult = "its own first result";
 class StressWorker {
  public:
   explicit StressWorker(const StressOptions& options)
-      : options_(options),
-        duration_(options.duration.value_or(options.frames ? Seconds(3e7) : kUsualStress)) {}
+      : options_(options), duration_(options.length().value_or(Seconds(3e7))) {}
 
   void run() {
     try {
@@ -44,8 +44,9 @@ class StressWorker {
 
  private:
   struct Track {
-    std::size_t result;
-    std::unique_ptr<Load> load;
+    std::size_t result = 0;
+    std::string hardware;        ///< What its errors are blamed on.
+    std::unique_ptr<Load> load;  ///< Null for a part of the mixed load.
     double share = 1;
     Tally tally;
   };
@@ -70,17 +71,24 @@ class StressWorker {
     }
     device_.emplace(info, sources);
     against_ = open_second_device(options_.drivers, *device_);
-    for (const Job& job : stress_jobs(options_)) add_scene(job);
-    if (options_.memory) add_memory();
-    for (Result& result : state_.results)
+    const std::vector<Job> jobs = stress_jobs(options_);
+    for (const Job& job : jobs) add_scene(job);
+    if (jobs.empty()) {
+      add_mixed_load();
+    } else if (options_.memory) {
+      add_memory();
+    }
+    for (Result& result : state_.results) {
       result.device = is_one_of_all ? fmt::format("{}: {}", info.index, info.name) : info.name;
+      result.checks = result.errors = 0;
+    }
   }
 
   /// A load that this device cannot run is reported as unsupported, and the other loads and devices go on.
-  void add_track(Result result, double share, const std::function<std::unique_ptr<Load>(Result&)>& make) {
-    result.checks = result.errors = 0;
+  void add_track(Result result, const std::function<Track(Result&)>& make) {
     try {
-      tracks_.push_back({state_.results.size(), make(result), share});
+      tracks_.push_back(make(result));
+      tracks_.back().result = state_.results.size();
     } catch (const Error& error) {
       const bool is_beyond = dynamic_cast<const BeyondDevice*>(&error) != nullptr;
       if (error.status() != ExitStatus::kNothingRan && !(is_beyond && options_.drivers.device == kAllDevices))
@@ -95,25 +103,40 @@ class StressWorker {
     job.input_frame = options_.frame;
     // A simulation repeats its first steps.
     const std::int64_t frame = job.scene->is_simulation ? 0 : options_.frame;
-    add_track(result_for(job, frame), 1, [&](Result& result) {
+    add_track(result_for(job, frame), [&](Result& result) {
       const Prepared prepared =
           prepare(*device_, fitted_to_canvas(job, options_.size), load_tunings(), nullptr, against_.get());
       add_resolved(prepared, result);
       if (!prepared.workload->has_reference()) result.against = kOwnFirstResult;
       const Sampling sampling{std::min(Sampling().seconds, duration_.count() / 4), job.seed};
-      return std::make_unique<SceneLoad>(*device_, prepared, frame, options_.fault, sampling);
+      // A scene's result passes through several kinds of unit, and any of them may have damaged it.
+      const Variant* variant = job.scene->find_variant(result.variant);
+      const bool uses_matrix_units = variant != nullptr && variant->needs_fast_matrix_units;
+      return Track{.hardware = uses_matrix_units ? "matrix units, arithmetic units or memory"
+                                                 : "arithmetic units or memory",
+                   .load = std::make_unique<SceneLoad>(*device_, prepared, frame, options_.fault, sampling)};
     });
   }
 
   void add_memory() {
-    add_track({.scene = "memory"}, kMemoryShare, [&](Result& result) {
+    add_track({.scene = "memory"}, [&](Result& result) {
       auto load = std::make_unique<MemoryLoad>(*device_, *options_.memory, progress_);
-      result.rates["memory_bytes"] = static_cast<double>(load->bytes());
-      if (load->bytes() < load->wanted_bytes())
-        result.warning = fmt::format("only {} of {} MiB could be allocated", load->bytes() >> 20,
-                                     load->wanted_bytes() >> 20);
-      return load;
+      load->describe_in(result);
+      return Track{.hardware = "memory", .load = std::move(load), .share = kMemoryShare};
     });
+  }
+
+  void add_mixed_load() {
+    const MixedLoad::Request request{options_.memory, options_.selection.seed, options_.fault,
+                                     options_.faulty_unit};
+    for (const MixedLoad::Unit unit : {MixedLoad::kArithmetic, MixedLoad::kMatrix, MixedLoad::kMemory}) {
+      add_track({.scene = "mixed"}, [&](Result& result) {
+        if (!mixed_) mixed_.emplace(*device_, request, progress_);
+        result = mixed_->result_for(unit);
+        return Track{.hardware = mixed_->hardware_of(unit)};
+      });
+      if (!mixed_) return;
+    }
   }
 
   void load() {
@@ -123,20 +146,65 @@ class StressWorker {
     }
     if (tracks_.empty()) return end("the lack of anything to run");
     request_stop_after(duration_);
-    for (Stopwatch since_turn;;) {
-      Track& track = *std::ranges::min_element(
-          tracks_, {}, [](const Track& one) { return one.tally.wall_ms() / one.share; });
-      const Turn turn = track.load->take_turn(progress_);
-      {
-        const std::scoped_lock lock(mutex_);
-        track.tally.add(turn, std::exchange(since_turn, {}).ms(), since_start_->elapsed().count());
-      }
-      if (turn.errors > 0 && options_.stop_on_error) return end("--stop-on-error");
-      const auto is_done = [&](const Track& one) {
-        return one.share < 1 || one.tally.frames() >= *options_.frames;
-      };
-      if (options_.frames && std::ranges::all_of(tracks_, is_done)) return end("--frames");
+    for (since_turn_ = {};;) {
+      const int errors = mixed_ ? take_mixed_turn() : take_next_turn();
+      if (errors > 0 && options_.stop_on_error) return end("--stop-on-error");
+      if (share_of_frames() >= 1) return end("--frames");
     }
+  }
+
+  /// How much of --frames the slowest load has done.
+  [[nodiscard]] double share_of_frames() const {
+    if (!options_.frames) return 0;
+    double least = INFINITY;
+    for (const Track& track : tracks_) {
+      if (track.share == 1) least = std::min(least, track.tally.frames() / *options_.frames);
+    }
+    return least;
+  }
+
+  /// Gives a turn to the load that has had the least time, and returns its errors.
+  int take_next_turn() {
+    Track& track = *std::ranges::min_element(
+        tracks_, {}, [](const Track& one) { return one.tally.wall_ms() / one.share; });
+    const Turn turn = track.load->take_turn(progress_);
+    const std::scoped_lock lock(mutex_);
+    count(track, turn, std::exchange(since_turn_, {}).ms());
+    return turn.errors;
+  }
+
+  int take_mixed_turn() {
+    const int units = device_->info().compute_units;
+    const double done = std::max(since_start_->elapsed() / duration_, share_of_frames());
+    const MixedLoad::Turns turns =
+        mixed_->take_turn(options_.load.value_or(LoadPlan()).busy_units(units, done), progress_);
+    const std::scoped_lock lock(mutex_);
+    const double wall_ms = std::exchange(since_turn_, {}).ms();
+    int errors = 0;
+    for (std::size_t unit = 0; unit < tracks_.size(); ++unit) {
+      const Turn& turn = turns.of_unit.at(unit);
+      levels_.add_work(turns.busy_units, units, since_start_->elapsed().count(), std::ssize(turn.passes),
+                       turn.errors);
+      count(tracks_[unit], turn, wall_ms);
+      errors += turn.errors;
+    }
+    return errors;
+  }
+
+  void count(Track& track, const Turn& turn, double wall_ms) {
+    const double seconds = since_start_->elapsed().count();
+    track.tally.add(turn, wall_ms, seconds);
+    std::vector<StressError>& log = state_.results[track.result].error_log;
+    if (turn.errors == 0 || log.size() == kMostLoggedErrors) return;
+    StressError& error = log.emplace_back(first_error_of(turn));
+    error.seconds = seconds;
+    error.unit = track.hardware;
+    error.load_percent = load_percent();
+    error.sensors = sensors_();
+  }
+
+  [[nodiscard]] std::optional<double> load_percent() const {
+    return levels_.all().empty() ? std::nullopt : std::optional(levels_.all().back().load_percent);
   }
 
   void end(const std::string& ending, const std::string& trouble = "") {
@@ -176,6 +244,9 @@ class StressWorker {
                                                    : " lost its temperature sensor");
     }
 
+    levels_.add_reading(sensors, since_start_->elapsed().count());
+    state_.levels = levels_.all();
+    for (LoadLevel& level : state_.levels) level.device = state_.results.front().device;
     state_.series.clear();
     for (Track& track : tracks_) {
       Result& result = state_.results[track.result];
@@ -189,6 +260,7 @@ class StressWorker {
       sample.seconds = since_start_->elapsed().count();
       sample.result = track.result;
       sample.sensors = sensors;
+      sample.load_percent = load_percent();
     }
     parent_.send(state_);
   }
@@ -199,30 +271,20 @@ class StressWorker {
   Progress progress_;
   std::optional<Device> device_;
   std::unique_ptr<Device> against_;
+  std::optional<MixedLoad> mixed_;
+  Stopwatch since_turn_;
   SensorReader sensors_;
   std::mutex mutex_;  ///< Once the run has started, it guards all that follows.
   std::optional<Stopwatch> since_start_;
   std::optional<double> hottest_;
   std::vector<Track> tracks_;
+  Levels levels_;
   Report state_;
   std::jthread heartbeat_ = parent_.start_heartbeat(progress_);
   std::jthread watcher_{[this](const std::stop_token& stop) { watch(stop); }};
 };
 
 }  // namespace
-
-std::vector<Job> stress_jobs(const StressOptions& options) {
-  Selection selection = options.selection;
-  if (selection.scenes.empty()) selection.scenes = {shown_scene(selection)};
-  for (const std::string& assignment : selection.assignments) {
-    if (assignment.find(',') == std::string::npos) continue;
-    throw UsageError(
-        "the comma in {} makes it a list, and stress takes one value. Write a number without commas, and "
-        "decimals with a point",
-        assignment);
-  }
-  return expand(selection);
-}
 
 ExitStatus stress_one_device(const StressOptions& options) {
   StressWorker(options).run();

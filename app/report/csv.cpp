@@ -1,5 +1,7 @@
 #include "report/formats.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/text.hpp"
@@ -80,10 +82,17 @@ Cells cells_of(const Report& report, const Result& result) {
 std::string series_csv_header() {
   std::string line = "seconds,device,scene,variant,settings,frames_per_s,checks,errors";
   for (const SensorKind& kind : kSensorKinds) line += fmt::format(",{}", kind.name);
-  return line + ",throttle\r\n";
+  return line + ",throttle,load_percent,error_unit,error_bits,error_actual,error_expected,error\r\n";
 }
 
-std::string series_csv_row(const Report& report, const Sample& sample) {
+std::string series_csv_row(const Report& report, Sample sample, const StressError* error) {
+  std::string error_cells = ",,,,";
+  if (error != nullptr) {
+    sample = {error->seconds, sample.result,      {}, sample.checks, sample.errors,
+              error->sensors, error->load_percent};
+    error_cells = fmt::format("{},{},{},{},{}", text_cell(error->unit), fmt::join(error->bits, " "),
+                              error->actual, error->expected, text_cell(error->what));
+  }
   const Result& result = report.results.at(sample.result);
   std::string line =
       fmt::format("{:.2f},{},{},{},{},{},{},{}", sample.seconds, text_cell(result.device),
@@ -92,7 +101,8 @@ std::string series_csv_row(const Report& report, const Sample& sample) {
   const auto& [numbers, throttle] = sample.sensors;
   for (const SensorKind& kind : kSensorKinds)
     line += numbers.contains(kind.name) ? fmt::format(",{:.6g}", numbers.at(kind.name)) : ",";
-  return fmt::format("{},{}\r\n", line, throttle == "" ? "none" : text_cell(throttle.value_or("")));
+  return fmt::format("{},{},{},{}\r\n", line, throttle == "" ? "none" : text_cell(throttle.value_or("")),
+                     sample.load_percent ? fmt::format("{:.4g}", *sample.load_percent) : "", error_cells);
 }
 
 std::string format_csv(const Report& report) {

@@ -19,9 +19,10 @@ Report parse_json(std::string_view text, std::string_view source);
 /// RFC 4180, a row for each result and a column for each parameter, baseline and rate that occurs.
 std::string format_csv(const Report& report);
 
-/// The time series of a stress run, a line at a time. A missing value is an empty cell.
+/// The time series of a stress run, a line at a time. A missing value is an empty cell. A line with
+/// an `error` has that error's time and sensors in place of the sample's.
 std::string series_csv_header();
-std::string series_csv_row(const Report& report, const Sample& sample);
+std::string series_csv_row(const Report& report, Sample sample, const StressError* error = nullptr);
 
 /// JUnit XML, with a test case for each result. Unsupported ones and expected failures count as skipped.
 std::string format_junit(const Report& report);
@@ -42,19 +43,6 @@ std::string format_text(const Report& report);
 
 /// "8 of 9 cases passed; 1 unsupported".
 std::string format_counts(const Report& report);
-
-/// "71 °C", or "temperature missing".
-std::string describe_sensor(const SensorValues& sensors, const SensorKind& kind);
-/// How long the run has lasted: "0:04:59".
-std::string format_elapsed(const Report& report);
-
-/// The newest sample of a result, or null.
-const Sample* newest_sample(const Report& report, std::size_t result);
-
-/// Where a stress run stands, in one line.
-std::string format_stress_line(const Report& report);
-std::string format_stress_summary(const Report& report);
-std::string format_stress_html(const Report& report);
 
 /// The bytes of PNG files, by name.
 using Pictures = std::map<std::string, std::string>;

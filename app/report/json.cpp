@@ -53,6 +53,18 @@ void fields(auto& field, Is<Crash> auto& crash) {
 
 void fields(auto& field, Is<Repeats> auto& repeats) { field("runs", repeats.runs)("failed", repeats.failed); }
 
+void fields(auto& field, Is<StressError> auto& error) {
+  field("seconds", error.seconds)("unit", error.unit)("what", error.what).optional("actual", error.actual);
+  field.optional("expected", error.expected)("bits", error.bits).optional("load_percent", error.load_percent);
+  field("sensors", error.sensors.numbers).optional("throttle", error.sensors.throttle);
+}
+
+void fields(auto& field, Is<LoadLevel> auto& level) {
+  field("device", level.device)("load_percent", level.load_percent)("busy_units", level.busy_units);
+  field("compute_units", level.compute_units)("seconds", level.seconds)("checks", level.checks);
+  field("errors", level.errors)("sensors", level.sensors.numbers);
+}
+
 void fields(auto& field, Is<Result> auto& result) {
   field.optional("name", result.kept_name);
   field("scene", result.scene)("variant", result.variant)("api", result.api)("interop", result.interop);
@@ -67,6 +79,7 @@ void fields(auto& field, Is<Result> auto& result) {
       .optional("rates", result.rates)
       .optional("bad_request", result.bad_request);
   field.optional("device", result.device).optional("checks", result.checks).optional("errors", result.errors);
+  field.optional("error_log", result.error_log);
   field("label", result.label)("automatic", result.automatic)("look", result.look);
   field.optional("input", result.input)
       .optional("raw", result.raw)
@@ -85,12 +98,13 @@ void fields(auto& field, Is<Sample> auto& sample) {
       .optional("rate", sample.rate)("checks", sample.checks);
   field("errors", sample.errors)("sensors", sample.sensors.numbers)
       .optional("throttle", sample.sensors.throttle);
+  field.optional("load_percent", sample.load_percent);
 }
 
 void fields(auto& field, Is<Report> auto& report) {
   field("command", report.command).optional("trouble", report.trouble)("system", report.system);
   field("libraries", report.libraries)("environment", report.environment)("results", report.results);
-  field.optional("ending", report.ending).optional("series", report.series);
+  field.optional("ending", report.ending).optional("levels", report.levels).optional("series", report.series);
 }
 
 template <class T>

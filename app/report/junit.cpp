@@ -9,6 +9,7 @@
 
 #include "report/check_comparison.hpp"
 #include "report/check_formats.hpp"
+#include "report/stress_formats.hpp"
 
 namespace clscope {
 namespace {
@@ -76,6 +77,7 @@ void add_run_error(const std::string& why, std::vector<TestCase>& cases) {
 TestCase test_case_of(const Result& result) {
   TestCase one{result.scene, result.title(), result.status, result.reason, result.replay, result.warning};
   if (result.has_failed()) one.details = format_evidence(result);
+  for (const StressError& error : result.error_log) one.details += "  " + describe(error) + '\n';
   // A malformed test must not look like one that was skipped for a good reason.
   if (result.is_check() && result.bad_request) one.status = Status::kError;
   if (result.status == Status::kUnchecked) {
@@ -99,7 +101,10 @@ std::string format_junit(const Report& report) {
   std::ranges::transform(report.results, std::back_inserter(cases), test_case_of);
   if (!report.trouble.empty()) add_run_error(report.trouble, cases);
   if (report.status() == Status::kUnsupported) add_run_error("nothing could be checked", cases);
-  return format_suite(report.command, report.system, cases);
+  Facts properties = report.system;
+  for (const LoadLevel& level : report.levels)
+    properties[fmt::format("load of {} at {}", level.device, describe_load(level))] = describe_outcome(level);
+  return format_suite(report.command, properties, cases);
 }
 
 std::string format_junit(const Comparison& comparison) {

@@ -89,6 +89,56 @@ struct Repeats {
   int failed = 0;
 };
 
+struct SensorKind {
+  const char* name;
+  const char* label;
+  const char* unit;
+};
+constexpr SensorKind kTemperature{"temperature_c", "temperature", "°C"};
+constexpr SensorKind kClock{"clock_mhz", "clock", "MHz"};
+constexpr SensorKind kMemoryClock{"memory_clock_mhz", "memory clock", "MHz"};
+constexpr SensorKind kPower{"power_w", "power", "W"};
+constexpr SensorKind kUtilisation{"utilisation_percent", "utilisation", "%"};
+constexpr SensorKind kPowerLimit{"power_limit_w", "power limit", "W"};
+/// Those that change during a run.
+inline constexpr std::array kSensorKinds{kTemperature, kClock, kMemoryClock, kPower, kUtilisation};
+
+/// A sensor that is missing has no entry.
+struct SensorValues {
+  std::map<std::string, double> numbers;
+  std::optional<std::string> throttle;  ///< Why the clocks are held down; empty if they are not.
+
+  [[nodiscard]] std::optional<double> of(const SensorKind& kind) const {
+    return numbers.contains(kind.name) ? std::optional(numbers.at(kind.name)) : std::nullopt;
+  }
+};
+
+/// A wrong result in a stress run, and the state of the device when it was found.
+struct StressError {
+  double seconds = 0;
+  std::string unit;  ///< The kind of unit that made it, such as "matrix units".
+  std::string what;
+  /// One wrong word as "0x3f800000", what it should be, and the bits in which they differ, where 0 is the
+  /// lowest. All are empty if the work was not done at all.
+  std::string actual;
+  std::string expected;
+  std::vector<int> bits;
+  std::optional<double> load_percent;
+  SensorValues sensors;
+};
+
+/// The part of a stress run for which a device kept a given number of its compute units busy.
+struct LoadLevel {
+  std::string device;
+  double load_percent = 0;
+  int busy_units = 0;
+  int compute_units = 0;
+  double seconds = 0;
+  std::int64_t checks = 0;
+  std::int64_t errors = 0;
+  SensorValues sensors;  ///< Their means.
+};
+
 /// One case: a check, or a scene with given settings, a variant and a route.
 struct Result {
   std::string scene;
@@ -134,6 +184,7 @@ struct Result {
   std::string device;
   std::optional<std::int64_t> checks;
   std::optional<std::int64_t> errors;
+  std::vector<StressError> error_log;  ///< The earliest errors.
 
   /// One of `rates`, or 0.
   [[nodiscard]] double rate(const std::string& name) const {
@@ -171,24 +222,6 @@ struct Result {
 /// A check that has not run yet. `scene` is kFeaturesScene, kProgramsScene or kTestsScene.
 Result result_for_check(std::string_view scene, const std::string& name, std::uint32_t seed);
 
-struct SensorKind {
-  const char* name;
-  const char* label;
-  const char* unit;
-};
-constexpr SensorKind kTemperature{"temperature_c", "temperature", "°C"};
-constexpr SensorKind kClock{"clock_mhz", "clock", "MHz"};
-constexpr SensorKind kMemoryClock{"memory_clock_mhz", "memory clock", "MHz"};
-constexpr SensorKind kPower{"power_w", "power", "W"};
-constexpr SensorKind kUtilisation{"utilisation_percent", "utilisation", "%"};
-inline constexpr std::array kSensorKinds{kTemperature, kClock, kMemoryClock, kPower, kUtilisation};
-
-/// A sensor that is missing has no entry.
-struct SensorValues {
-  std::map<std::string, double> numbers;
-  std::optional<std::string> throttle;  ///< Why the clocks are held down; empty if they are not.
-};
-
 /// One result of a stress run at one moment.
 struct Sample {
   double seconds = 0;
@@ -197,6 +230,7 @@ struct Sample {
   std::int64_t checks = 0;
   std::int64_t errors = 0;
   SensorValues sensors;
+  std::optional<double> load_percent;  ///< Of the mixed load.
 };
 
 struct Report {
@@ -208,6 +242,7 @@ struct Report {
   std::string trouble;  ///< Why the run ended early, if it did.
   std::string ending;   ///< What ended a stress run.
   std::vector<Sample> series;
+  std::vector<LoadLevel> levels;
 
   /// One of `system`, or nothing.
   [[nodiscard]] std::string fact(const std::string& name) const;

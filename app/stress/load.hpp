@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,16 +17,24 @@ struct Turn {
     double check_ms = 0;   ///< and of checking it.
   };
 
-  std::vector<Pass> passes;  ///< Each was checked.
-  int errors = 0;            ///< How many of them were wrong.
-  std::string failure;       ///< The first of those, in words.
-  double reference_ms = 0;   ///< Wall time for which the device waited for the CPU's reference.
+  struct WrongWord {
+    std::uint32_t expected;
+    std::uint32_t actual;
+  };
+
+  std::vector<Pass> passes;             ///< Each was checked.
+  int errors = 0;                       ///< How many of them were wrong.
+  std::string failure;                  ///< The first of those, in words,
+  std::optional<WrongWord> wrong_word;  ///< and one word of it, unless the work was not done at all.
+  double reference_ms = 0;              ///< Wall time for which the device waited for the CPU's reference.
   /// The driver may have compiled, or the turn was far shorter than the later ones will be. Its times then
   /// say little about the device.
   bool is_warm_up = false;
 
-  void fail(const std::string& how) {
-    if (errors++ == 0) failure = how;
+  void fail(const std::string& how, std::optional<WrongWord> word = {}) {
+    if (errors++ > 0) return;
+    failure = how;
+    wrong_word = word;
   }
 };
 

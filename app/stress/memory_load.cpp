@@ -13,6 +13,8 @@ namespace clscope {
 namespace {
 
 constexpr std::size_t kVectorBytes = sizeof(cl_uint4);
+/// As cl/stress/memory.cl fills them.
+using MemoryFindings = std::array<cl_uint, 5>;
 
 std::size_t bytes_wanted(const DeviceInfo& device, MemoryAmount amount) {
   auto there = static_cast<double>(device.memory);
@@ -24,14 +26,13 @@ std::size_t bytes_wanted(const DeviceInfo& device, MemoryAmount amount) {
   return static_cast<std::size_t>(amount.bytes + amount.share * there) / kVectorBytes * kVectorBytes;
 }
 
-/// One word of the pattern that cl/stress/memory.cl writes, worked out on the host.
+}  // namespace
+
 std::uint32_t pattern_word(std::uint32_t word, std::uint32_t key) {
   std::uint32_t bits = word * 0x9E3779B1U + key;
   bits = (bits ^ bits >> 16) * 0x85EBCA6BU;
   return bits ^ bits >> 13;
 }
-
-}  // namespace
 
 MemoryAmount MemoryAmount::parse(std::string_view text) {
   const std::string plain = lower_case(trim(text));
@@ -44,13 +45,14 @@ MemoryAmount MemoryAmount::parse(std::string_view text) {
   throw UsageError("--memory must be like 90%, 512M or 8G, not '{}'", text);
 }
 
-MemoryLoad::MemoryLoad(Device& device, MemoryAmount amount, Progress& progress)
+MemoryLoad::MemoryLoad(Device& device, MemoryAmount amount, Progress& progress, std::size_t least_chunk_bytes)
     : device_(device),
       kernel_(device.kernel("cl/stress/memory.cl", "rewrite")),
-      findings_(device.allocate(3 * sizeof(cl_uint))),
+      findings_(device.allocate(sizeof(MemoryFindings))),
       wanted_(bytes_wanted(device.info(), amount)) {
   // The device idles while each chunk's findings are read, so a large amount gets large chunks.
-  const std::size_t chunk_bytes = std::clamp<std::size_t>(std::bit_floor(wanted_ / 16), 64 << 20, 1U << 31);
+  const std::size_t chunk_bytes =
+      std::clamp<std::size_t>(std::bit_floor(wanted_ / 16), least_chunk_bytes, 1U << 31);
   try {
     while (bytes_ < wanted_) {
       const std::size_t size = std::min({chunk_bytes, device.info().largest_allocation, wanted_ - bytes_});
@@ -64,6 +66,12 @@ MemoryLoad::MemoryLoad(Device& device, MemoryAmount amount, Progress& progress)
     if (error.err() != CL_MEM_OBJECT_ALLOCATION_FAILURE && error.err() != CL_OUT_OF_RESOURCES) throw;
   }
   if (chunks_.empty()) throw Unsupported("no memory could be allocated for it");
+}
+
+void MemoryLoad::describe_in(Result& result) const {
+  result.rates["memory_bytes"] = static_cast<double>(bytes_);
+  if (bytes_ < wanted_)
+    result.warning = fmt::format("only {} of {} MiB could be allocated", bytes_ >> 20, wanted_ >> 20);
 }
 
 Turn MemoryLoad::take_turn(Progress& progress) {
@@ -88,7 +96,7 @@ void MemoryLoad::rewrite(Chunk& chunk, Turn& turn, Progress& progress) {
                              static_cast<double>(std::max<std::size_t>(bytes_, 1)),
                          times.total_ms});
 
-  std::array<cl_uint, 3> findings{};
+  MemoryFindings findings{};
   // One word is also read back, so that the check does not rest on the kernel alone.
   const std::uint32_t word = key % (4U * chunk.vectors);
   std::uint32_t found = 0;
@@ -96,7 +104,8 @@ void MemoryLoad::rewrite(Chunk& chunk, Turn& turn, Progress& progress) {
   device_.queue().enqueueReadBuffer(chunk.buffer, CL_TRUE, 4 * std::size_t{word}, 4, &found);
   if (findings[1] > 0) {
     turn.fail(fmt::format("{} 16-byte blocks of chunk {} lost their pattern; one is at byte {}", findings[1],
-                          next_, findings[2] * kVectorBytes));
+                          next_, findings[2] * kVectorBytes),
+              {{findings[4], findings[3]}});
   } else if (findings[0] != 1 || found != pattern_word(word, key)) {
     turn.fail(fmt::format("the pattern was not written to chunk {}", next_));
   } else if (next_ + 1 == chunks_.size()) {

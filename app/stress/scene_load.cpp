@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 #include <set>
 
@@ -47,6 +48,16 @@ std::string describe(const Findings& findings, const Output& output, std::int64_
       "but was {:#010x}",
       output.name, frame, findings.wrong_words, at.x, at.y, at.z, number % layout.channels, findings.actual,
       findings.expected);
+}
+
+/// A number that missed its reference, and the nearest to that reference, as whole numbers or as floats.
+Turn::WrongWord as_stored(const Mismatch& mismatch, Scalar scalar) {
+  const auto bits_of = [&](double number) {
+    return scalar == Scalar::kU8 || scalar == Scalar::kU16
+               ? static_cast<std::uint32_t>(std::lround(number))
+               : std::bit_cast<std::uint32_t>(static_cast<float>(number));
+  };
+  return {bits_of(mismatch.expected.value), bits_of(mismatch.actual)};
 }
 
 }  // namespace
@@ -175,16 +186,15 @@ bool SceneLoad::run_first_pass(const Frame& frame, const std::optional<Box>& par
   turn.passes.push_back({share_of(part), times.total_ms});
   turn.is_warm_up |= times.had_new_shape;
   const Stopwatch waiting;
-  std::string problem = find_stray_write(device_, step);
-  for (std::size_t output = 0; output < outputs_.size() && problem.empty(); ++output)
-    problem = check_first_pass(frame, output, part);
-  if (!problem.empty()) turn.fail(problem);
+  if (const std::string problem = find_stray_write(device_, step); !problem.empty()) turn.fail(problem);
+  for (std::size_t output = 0; output < outputs_.size() && turn.errors == 0; ++output)
+    check_first_pass(frame, output, part, turn);
   turn.reference_ms = waiting.ms();
-  return problem.empty();
+  return turn.errors == 0;
 }
 
-std::string SceneLoad::check_first_pass(const Frame& frame, std::size_t output,
-                                        const std::optional<Box>& part) {
+void SceneLoad::check_first_pass(const Frame& frame, std::size_t output, const std::optional<Box>& part,
+                                 Turn& turn) {
   const cl::Buffer& buffer = frame.first_pass[output];
   const Layout& layout = outputs_[output].layout;
   const std::string name = fmt::format("{} of frame {}", outputs_[output].name, frame.number);
@@ -193,7 +203,7 @@ std::string SceneLoad::check_first_pass(const Frame& frame, std::size_t output,
   if (!padding.empty())
     device_.queue().enqueueReadBuffer(buffer, CL_TRUE, layout.bytes(), padding.size(), padding.data());
   if (std::ranges::count(padding, kPoison) != std::ssize(padding))
-    return "a kernel wrote past the end of " + name;
+    return turn.fail("a kernel wrote past the end of " + name);
 
   // Only the rows that are read take up memory.
   Array array(layout);
@@ -202,7 +212,9 @@ std::string SceneLoad::check_first_pass(const Frame& frame, std::size_t output,
   device_.queue().enqueueReadBuffer(buffer, CL_TRUE, start, bytes, &array.as()[start]);
   sampling_.part = part;
   const Verdict verdict = check(array, frame.workload->reference(output, frame.number), sampling_);
-  return verdict.passed() ? "" : fmt::format("{}, against the reference: {}", name, verdict.describe());
+  if (verdict.passed()) return;
+  turn.fail(fmt::format("{}, against the reference: {}", name, verdict.describe()),
+            verdict.first ? std::optional(as_stored(*verdict.first, layout.scalar)) : std::nullopt);
 }
 
 void SceneLoad::run_later_passes(const Frame& frame, const std::optional<Box>& part, int count, Turn& turn,
@@ -237,7 +249,10 @@ void SceneLoad::run_later_passes(const Frame& frame, const std::optional<Box>& p
     const auto own = std::span(findings).subspan(pass * outputs_.size(), outputs_.size());
     const auto wrong =
         std::ranges::find_if(own, [](const Findings& one) { return one.runs != 1 || one.wrong_words > 0; });
-    if (wrong != own.end()) turn.fail(describe(*wrong, outputs_[wrong - own.begin()], frame.number, part));
+    if (wrong == own.end()) continue;
+    turn.fail(
+        describe(*wrong, outputs_[wrong - own.begin()], frame.number, part),
+        wrong->runs == 1 ? std::optional(Turn::WrongWord{wrong->expected, wrong->actual}) : std::nullopt);
   }
   if (turn.errors > 0 || since_stray_check_.elapsed() < kStrayCheckInterval) return;
   since_stray_check_ = {};

@@ -37,8 +37,7 @@ class SceneLoad : public Load {
                                   int slot) const;
   void warm_up();
   bool run_first_pass(const Frame& frame, const std::optional<Box>& part, Turn& turn, Progress& progress);
-  /// Returns what is wrong with one output of a first pass, or nothing.
-  std::string check_first_pass(const Frame& frame, std::size_t output, const std::optional<Box>& part);
+  void check_first_pass(const Frame& frame, std::size_t output, const std::optional<Box>& part, Turn& turn);
   void run_later_passes(const Frame& frame, const std::optional<Box>& part, int count, Turn& turn,
                         Progress& progress);
   [[nodiscard]] double share_of(const std::optional<Box>& part) const;

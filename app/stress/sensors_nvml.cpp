@@ -33,6 +33,8 @@ SensorValues read_nvml(const Library& library, void* card) {
   if (library.call("nvmlDeviceGetClockInfo", card, kMemoryClockType, &number))
     values.numbers[kMemoryClock.name] = number;
   if (library.call("nvmlDeviceGetPowerUsage", card, &number)) values.numbers[kPower.name] = number / 1000.0;
+  if (library.call("nvmlDeviceGetEnforcedPowerLimit", card, &number))
+    values.numbers[kPowerLimit.name] = number / 1000.0;
   if (std::array<unsigned, 2> use{}; library.call("nvmlDeviceGetUtilizationRates", card, use.data()))
     values.numbers[kUtilisation.name] = use[0];
   if (unsigned long long bits = 0; library.call("nvmlDeviceGetCurrentClocksThrottleReasons", card, &bits))

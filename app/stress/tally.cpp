@@ -9,7 +9,9 @@ namespace clscope {
 void Tally::add(const Turn& turn, double wall_ms, double seconds) {
   double device_ms = 0;
   for (const Turn::Pass& pass : turn.passes) device_ms += pass.kernel_ms + pass.check_ms;
-  wall_ms = std::max(wall_ms - turn.reference_ms, device_ms);
+  const double spare_ms = wall_ms - turn.reference_ms - device_ms - owed_ms_;
+  owed_ms_ = turn.is_warm_up ? 0 : std::max(-spare_ms, 0.0);
+  wall_ms = device_ms + std::max(spare_ms, 0.0);
   const double idle_ms = (wall_ms - device_ms) / static_cast<double>(turn.passes.size());
   Timings& timings = turn.is_warm_up ? warming_up_ : warm_;
   double frames = 0;
@@ -51,10 +53,27 @@ void Tally::write_to(Result& result) const {
   result.frame_ms = frame_times.summary();
   result.rates["frames"] = frames_;
   result.rates["frames_per_s"] = 1000 * work.frames / work.wall_ms;
+  const double billions_per_s = result.rates["frames_per_s"] * 1e-9;
+  if (const double operations = result.rate("operations_per_frame"); operations > 0)
+    result.rates["gop_per_s"] = operations * billions_per_s;
+  if (const double bytes = result.rate("memory_bytes"); bytes > 0)
+    result.rates["gb_per_s"] = 2 * bytes * billions_per_s;
   result.rates["max_frame_ms"] = frame_times.max();
   result.rates["busy_share"] = (kernel_ms + check_ms) / work.wall_ms;
   if (check_ms > 0) result.rates["check_share"] = check_ms / (kernel_ms + check_ms);
   if (errors_ > 0) result.rates["first_error_s"] = first_error_s_;
+}
+
+StressError first_error_of(const Turn& turn) {
+  StressError error{.what = turn.failure};
+  if (!turn.wrong_word) return error;
+  const auto [expected, actual] = *turn.wrong_word;
+  error.expected = fmt::format("{:#010x}", expected);
+  error.actual = fmt::format("{:#010x}", actual);
+  for (int bit = 0; bit < 32; ++bit) {
+    if (((expected ^ actual) >> bit & 1) != 0) error.bits.push_back(bit);
+  }
+  return error;
 }
 
 std::optional<double> slowdown_of(const std::vector<Sample>& series, std::size_t result) {

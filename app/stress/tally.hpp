@@ -46,11 +46,17 @@ class Tally {
   Timings warm_;
   Timings warming_up_;
   Work since_sample_;
+  /// Device time that no turn has yet had the wall time for. Queued work goes on while the host is late, so
+  /// the turn after a late one is short.
+  double owed_ms_ = 0;
   std::int64_t checks_ = 0;
   std::int64_t errors_ = 0;
   double first_error_s_ = 0;
   std::string first_failure_;
 };
+
+/// What a turn with errors knows about the first of them.
+StressError first_error_of(const Turn& turn);
 
 /// How much lower a result's mean rate was in the last tenth of its samples than in the first, as a share.
 /// A tenth has at least three. Nothing with too few samples.

@@ -37,6 +37,38 @@ function lineChart(title, samples, valueOf, tone) {
   return html("figure", {}, html("figcaption", {}, title), svg("svg", { viewBox: `0 0 550 ${HEIGHT + 32}`, role: "img" }, grid, throttled, line));
 }
 
+const reading = (sensors, name, unit) => (sensors[name] === undefined ? "missing" : `${Math.round(sensors[name])} ${unit}`);
+const readings = (sensors) => [reading(sensors, "temperature_c", "°C"), reading(sensors, "clock_mhz", "MHz"), reading(sensors, "power_w", "W")];
+const READINGS = ["Temperature", "Clock", "Power"];
+const load = (entry) => (entry.load_percent === undefined ? "–" : Math.round(entry.load_percent) + "%");
+
+function errorTable(result) {
+  const log = result.error_log || [];
+  return log.length > 0 && [
+    table("", ["After", "Unit", "Load", "Bits that differed", "Actual", "Expected", ...READINGS], log.map((error) => [
+      error.seconds.toFixed(1) + " s", error.unit, load(error), error.bits.join(", ") || error.what,
+      error.actual ?? "–", error.expected ?? "–", ...readings(error.sensors),
+    ])),
+    log.length < result.errors && html("p", { class: "muted" }, `These are ${log.length} of ${result.errors} errors.`),
+  ];
+}
+
+function levelCard(device) {
+  const levels = (data.levels || []).filter((level) => level.device === device);
+  return levels.length > 0 && html("div", { class: "card" },
+    table("", ["Load", "Compute units", "Time", "Checks", "Errors", ...READINGS], levels.map((level) => [
+      load(level), `${level.busy_units} of ${level.compute_units}`, span(level.seconds), String(level.checks),
+      String(level.errors), ...readings(level.sensors),
+    ])));
+}
+
+// A result's rate is drawn in the unit that suits it.
+function rateChart(rates, samples) {
+  const [title, perFrame] = rates.operations_per_frame ? ["GFLOP/s", rates.operations_per_frame / 1e9]
+    : rates.memory_bytes ? ["GB/s", (2 * rates.memory_bytes) / 1e9] : ["Frames a second", 1];
+  return lineChart(title, samples, (sample) => sample.rate && sample.rate * perFrame, "good");
+}
+
 function resultCard(result, place) {
   const samples = series.filter((sample) => sample.result === place);
   const [rates, times] = [result.rates || {}, result.frame_ms];
@@ -50,8 +82,9 @@ function resultCard(result, place) {
       digits(times.median), digits(times.p99), digits(rates.max_frame_ms), percent(rates.busy_share), known(rates.check_share, percent, "–"),
     ]]),
     samples.length > 0 && html("div", { class: "figures" },
-      lineChart("Frames a second", samples, (sample) => sample.rate, "good"),
-      lineChart("Errors so far", samples, (sample) => sample.errors, result.errors > 0 ? "bad" : "good")));
+      rateChart(rates, samples),
+      lineChart("Errors so far", samples, (sample) => sample.errors, result.errors > 0 ? "bad" : "good")),
+    errorTable(result));
 }
 
 function deviceSection(device) {
@@ -60,6 +93,7 @@ function deviceSection(device) {
   const reasons = [...new Set(known.map((sample) => sample.throttle).filter((reason) => reason))];
   return [
     html("h2", {}, device),
+    levelCard(device),
     ...data.results.map((result, place) => result.device === device && resultCard(result, place)),
     html("div", { class: "card" },
       html("div", { class: "figures" }, SENSORS.map(([name, title]) => lineChart(title, samples, (sample) => sample.sensors[name], "good"))),

@@ -3,6 +3,7 @@
 //
 // The pieces are halves if every line, scaled by a power of two, fits a half's range. Otherwise the factors
 // are "wide", and the pieces are TF32, which has a float's range but takes twice the steps.
+#include "matmul/lines.cl"
 #include "matmul/units.cl"
 
 #define BLOCK 16

@@ -6,7 +6,7 @@
 //   of 16 rows, in x and y: word `member` of rows quad and quad + 8; in z and w: the same for member + 4
 //   of 16 columns, in x and y: words `member` and member + 4 of column quad; in z and w: of column quad + 8
 //   of the result, in x and y: columns 2 * member and the next, of row quad; in z and w: of row quad + 8
-#include "matmul/lines.cl"
+#include "common/inline.cl"
 
 #define WARP 32
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "core/text.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/program.hpp"
 
@@ -33,11 +34,86 @@ TEST_F(Stress, ChecksEverySceneAndMemoryAndWritesEachReport) {
               testing::AllOf(testing::HasSubstr(">Passed<"), testing::HasSubstr("<polyline")));
 }
 
+TEST_F(Stress, WithNoWorkloadLoadsEachKindOfUnitAndReportsEachLevel) {
+  ASSERT_THAT(
+      stress("--load ramp --frames 300 --memory 4M --html s.html --junit s.xml", with_mock("sensors")),
+      Ends(0, "1755 MHz  693 W  99.0%"));
+  const Report run = report("s.json");
+  EXPECT_EQ(list_names(run.results, &Result::scene), "arithmetic, matrix, memory");
+  EXPECT_EQ(run.count(Status::kPass), 3);
+  EXPECT_EQ(run.results[2].rates.at("memory_bytes"), 4 << 20);
+  std::int64_t checks = 0;
+  for (const Result& result : run.results) checks += *result.checks;
+  for (const LoadLevel& level : run.levels) checks -= level.checks;
+  EXPECT_EQ(checks, 0);
+  EXPECT_TRUE(std::ranges::is_sorted(run.levels, {}, &LoadLevel::busy_units));
+  EXPECT_LE(run.levels.front().busy_units, run.levels.front().compute_units / 10 + 1);
+  EXPECT_THAT(read("s.xml"), testing::HasSubstr("1755 MHz, 693 W"));
+  EXPECT_THAT(page_in_browser("s.html"), testing::HasSubstr("<td>693 W</td>"));
+}
+
+TEST_F(Stress, EachWayOfGivingAWorkloadStillMeansTheDeformer) {
+  std::filesystem::create_directories(path("k/cl"));
+  for (const char* workload :
+       {"--cl_kernel_workload_sin=1", "--set mesh=9", "--variant analytic", "--kernel-dir k"}) {
+    stress(std::string("--duration 1ms ") + workload);
+    EXPECT_EQ(first().scene, "deformer") << workload;
+  }
+}
+
+TEST_F(Stress, RefusesALoadThatItCannotHold) {
+  EXPECT_THAT(stress("--load 60"), Ends(2, "from 1% to 100% such as 60%, not '60'"));
+  EXPECT_THAT(stress("matmul --load 60%"), Ends(2, "--load works only with the mixed load"));
+  EXPECT_THAT(stress("--inject-into matrix"), Ends(2, "needs --inject"));
+  EXPECT_THAT(stress("--inject nan --inject-into cache"), Ends(2, "arithmetic"));
+}
+
+TEST_F(Stress, AnErrorNamesItsUnitBitsAndSensorsInEveryReport) {
+  for (const std::string unit : {"arithmetic", "matrix", "memory"}) {
+    SCOPED_TRACE(unit);
+    const Ending ending = stress(
+        "--memory 1M --frames 1 --load 50% --csv s.csv --junit s.xml --html s.html --inject bitflip "
+        "--inject-into " +
+            unit,
+        with_mock("sensors"));
+    ASSERT_THAT(ending, Ends(1));
+    const Report run = report("s.json");
+    ASSERT_EQ(run.count(Status::kFail), 1);
+    const Result& failed = *std::ranges::find(run.results, Status::kFail, &Result::status);
+    const StressError& error = failed.error_log.at(0);
+    EXPECT_EQ(failed.scene, unit);
+    EXPECT_THAT(error.unit, testing::StartsWith(unit));
+    EXPECT_EQ(error.bits, std::vector{30});
+    EXPECT_EQ(run.levels.at(0).errors, failed.errors);
+    for (const std::string& text : {ending.out, read("s.xml")}) {
+      EXPECT_THAT(text, testing::ContainsRegex(
+                            error.unit + ", after [0-9.]+ s at [0-9]+% load: bit 30 differed, " +
+                            error.actual + " for " + error.expected + "; [0-9]+ °C, 1755 MHz, 693 W"));
+    }
+    EXPECT_THAT(read("s.csv"),
+                testing::ContainsRegex(",[0-9]+,1755,1755,693,.*," + error.unit + ",30," + error.actual));
+  }
+  EXPECT_THAT(page_in_browser("s.html"),
+              testing::ContainsRegex("<td>memory</td><td>[0-9]+%</td><td>30</td>.*<td>693 W</td>"));
+}
+
+TEST_F(Stress, TheMixedLoadCannotPassWorkThatWasNotDoneOrNotCompared) {
+  EXPECT_THAT(stress("--memory 1M --frames 1 --inject skip"), Ends(1));
+  EXPECT_EQ(report("s.json").count(Status::kFail), 3);
+  EXPECT_THAT(stress("--memory 1M --duration 30s --stop-on-error",
+                     "MOCK_LOST_LAUNCHES='load_all 9 9' " + with_mock("")),
+              Ends(1, "made 0 comparisons"));
+  plant_fault(path("k"), "cl/stress/mixed.cl", "result ^ answer", "0");
+  EXPECT_THAT(stress("--memory 1M --frames 1 --inject stale --inject-into matrix --kernel-dir k"),
+              Ends(1, "passed a word that the CPU finds wrong"));
+}
+
 TEST_F(Stress, CatchesEachInjectedFault) {
   for (const char* kind : {"bitflip", "nan", "stale", "skip"}) {
     EXPECT_THAT(stress(kLight + "--stop-on-error --inject " + kind), Ends(1, "differs from the first pass"))
         << kind;
     EXPECT_TRUE(first().rates.contains("first_error_s"));
+    EXPECT_FALSE(first().error_log.at(0).bits.empty());
   }
 }
 
@@ -80,6 +156,7 @@ TEST_F(Stress, MemoryThatLosesABitFails) {
   plant_fault(path("k"), "cl/stress/memory.cl", "= pattern(vector, new_key);",
               "= pattern(vector, new_key) ^ (uint)(vector == 77);");
   EXPECT_THAT(stress(kLight + "--memory 1M --stop-on-error --kernel-dir k"), Ends(1, "one is at byte 1232"));
+  EXPECT_EQ(report("s.json").results.at(1).error_log.at(0).bits, std::vector{0});
   EXPECT_THAT(stress("--memory lots"), Ends(2, "like 90%"));
 }
 

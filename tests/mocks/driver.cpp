@@ -16,6 +16,7 @@
 //   clash    aborts when it is started beside OpenGL
 //   abort    aborts at the first launch
 //   glitch   drops its 300th launch, and no other
+//   sensors  as NVML, also has a clock, power and a power limit, and warms up towards 79 °C
 // With MOCK_LOST_LAUNCHES="KERNEL FIRST LAST", it drops those launches of that kernel, or for "any" of all.
 // With MOCK_CAPABILITY=89, the device is a GPU of NVIDIA's compute capability 8.9.
 // With MOCK_READ_ONLY, no file can be removed, even by root.
@@ -252,8 +253,24 @@ int nvmlDeviceGetHandleByUUID(const char* uuid, void** /*card*/) {
 
 int nvmlDeviceGetTemperature(void* /*card*/, int /*sensor*/, unsigned* celsius) {
   static unsigned rising = 60;
-  *celsius = rising += 5;
+  static double below_79 = 38;
+  *celsius = acts("sensors") ? static_cast<unsigned>(79 - (below_79 *= 0.9)) : rising += 5;
   return 0;
+}
+
+int nvmlDeviceGetClockInfo(void* /*card*/, int /*clock*/, unsigned* megahertz) {
+  *megahertz = 1755;
+  return acts("sensors") ? 0 : 1;
+}
+
+int nvmlDeviceGetPowerUsage(void* /*card*/, unsigned* milliwatts) {
+  *milliwatts = 693'000;
+  return acts("sensors") ? 0 : 1;
+}
+
+int nvmlDeviceGetEnforcedPowerLimit(void* /*card*/, unsigned* milliwatts) {
+  *milliwatts = 700'000;
+  return acts("sensors") ? 0 : 1;
 }
 
 int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*card*/, unsigned long long* reasons) {

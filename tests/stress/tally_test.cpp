@@ -39,6 +39,14 @@ TEST(Tally, CountsAWarmUpTurnButTimesItOnlyIfThereIsNoOther) {
                                 {"frames", 3}, {"max_frame_ms", 10}, {"busy_share", 0.5}}));
 }
 
+TEST(Tally, AHostThatIsLateForQueuedWorkDoesNotLowerTheRate) {
+  Tally tally;
+  Result result;
+  for (int turn = 0; turn < 1000; ++turn) tally.add({.passes = {{1, 100}}}, turn % 2 == 0 ? 120 : 80, 1);
+  tally.write_to(result);
+  EXPECT_NEAR(result.rates.at("frames_per_s"), 10, 0.01);
+}
+
 TEST(Histogram, AgreesWithSorting) {
   std::mt19937 random(1);
   Histogram histogram;

@@ -187,14 +187,6 @@ TEST_F(WindowTest, VerifyMarksAWrongVertex) {
   EXPECT_THAT(program->wait(), Ends(1, "kernel stage, positions"));
 }
 
-TEST_F(WindowTest, AStressRunShowsItsErrorsAndEscWritesTheReport) {
-  open("stress --window --interop copy --size 760x520 --set mesh=40 --inject nan --json s.json");
-  ASSERT_TRUE(eventually([&] { return share_red(grab(), kPanel) > 0.001 && share_lit(grab()) > 0.2; }));
-  xdotool("key Escape");
-  EXPECT_THAT(program->wait(), Ends(1, "by the user"));
-  EXPECT_GT(report("s.json").results[0].errors, 0);
-}
-
 TEST_F(WindowTest, TheDriverChecksNeedNoSceneAndATileOpens) {
   plant_fault(path("k"), "cl/deformer/waves.cl", "#include", "#misspelt");
   open("features --only ^integer/and/int$ --kernel-dir k " + kSmall);

@@ -1,4 +1,5 @@
 #include "report/formats.hpp"
+#include "report/stress_formats.hpp"
 #include "ui/panels/panel.hpp"
 #include "ui/widgets/chart.hpp"
 #include "ui/widgets/theme.hpp"
@@ -59,7 +60,8 @@ void draw_stress_panel(const Report& report) {
                                    ? std::pair{"No errors", colour::kAccent}
                                    : std::pair{"Failing", colour::kError};
   text(verdict, tint, Font::kLarge);
-  text(fmt::format("Stress run, {} in. Esc ends it.", format_elapsed(report)), colour::kMuted, Font::kSmall);
+  text(fmt::format("Stress run, {} in. Esc ends it.", format_clock(elapsed_seconds(report))), colour::kMuted,
+       Font::kSmall);
 
   for (std::size_t first = 0, end = 0; first < report.results.size(); first = end) {
     const std::string& device = report.results[first].device;

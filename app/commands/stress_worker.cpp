@@ -180,6 +180,9 @@ class StressWorker {
         mixed_->take_turn(options_.load.value_or(LoadPlan()).busy_units(units, done), progress_);
     const std::scoped_lock lock(mutex_);
     const double wall_ms = std::exchange(since_turn_, {}).ms();
+    // Even a level that is shorter than the time between two samples gets a reading.
+    if (!levels_.all().empty() && levels_.all().back().busy_units != turns.busy_units)
+      levels_.add_reading(sensors_(), since_start_->elapsed().count());
     int errors = 0;
     for (std::size_t unit = 0; unit < tracks_.size(); ++unit) {
       const Turn& turn = turns.of_unit.at(unit);

@@ -1,8 +1,8 @@
 #include "stress/mixed_load.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
-#include <cstdlib>
 #include <utility>
 
 #include "compute/guards.hpp"
@@ -21,10 +21,6 @@ constexpr int kMostRoundsPerTrip = 64;
 constexpr int kKeyStep = 0x6A09E667;
 /// A launch may sweep one chunk many times, so a chunk must be far larger than any cache.
 constexpr std::size_t kMixedChunkBytes = 1 << 30;
-
-int knob(const char* name, int usual) {
-  return std::getenv(name) ? std::atoi(std::getenv(name)) : usual;
-}  // TEMPORARY
 
 MemoryAmount usual_memory(const DeviceInfo& device) {
   const std::size_t most = device.shares_memory || !device.is_gpu ? kMixedChunkBytes / 4 : kMixedChunkBytes;
@@ -57,28 +53,31 @@ MixedLoad::MixedLoad(Device& device, const Request& request, Progress& progress)
 MixedLoad::~MixedLoad() { clFinish(device_.queue()()); }
 
 MixedLoad::Shape MixedLoad::shape_for(const DeviceInfo& device, bool emulates_matrix_units) {
-  if (emulates_matrix_units || knob("S_EMULATE", 0)) return {true, MixedProblems::kRows, 4, 1};
+  if (emulates_matrix_units) return {true, MixedProblems::kRows, 4, 1};
   if (!device.is_gpu) return {false, 1, 16, 1};
   // Slower matrix units leave time for more arithmetic beside each product.
-  if (device.nvidia_capability >= 80 && !knob("S_PORTABLE", 0))
-    return {true, knob("S_GROUP", 256), knob("S_VECTORS", 8),
-            knob("S_SHEARS", device.has_fast_matrix_units() ? 1 : 4)};
+  if (device.nvidia_capability >= 80) return {true, 256, 8, device.has_fast_matrix_units() ? 1 : 4};
   // One group is to fill one compute unit, and what Intel calls one is a small part of a core.
   const int group = contains_ignoring_case(device.vendor, "intel") ? 64 : 256;
   return {false, std::min(group, device.largest_group), 4, 1};
 }
 
-Kernel MixedLoad::build_kernel(const Request& request) const {
+Kernel MixedLoad::build_kernel(const Request& request) {
   Defines defines = problems_.defines();
   defines.insert({{"GROUP", shape_.group},
                   {"VECTORS", shape_.vectors},
                   {"KEY_STEP", kKeyStep},
                   {"FAULT", static_cast<int>(request.fault)},
                   {"FAULTY_UNITS", request.faulty_unit ? 1 << *request.faulty_unit : (1 << kUnits) - 1}});
+  Kernel kernel = device_.kernel(kMixedKernelFile, "load_all", defines);
+  if (kernel.largest_group >= shape_.group) return kernel;
+  // A small GPU may not have the registers for so many work-items.
+  defines["GROUP"] = shape_.group =
+      static_cast<int>(std::bit_floor(static_cast<unsigned>(kernel.largest_group)));
   return device_.kernel(kMixedKernelFile, "load_all", defines);
 }
 
-/// Gives a trip as many rounds as take the time that its memory does, so that neither waits for the other.
+/// Gives a trip as many rounds as fit in the time that its memory does, so that neither waits for the other.
 /// Each is timed alone, and the rounds on one compute unit, so that a part load does not start with a full
 /// one.
 void MixedLoad::balance(Progress& progress) {
@@ -94,10 +93,7 @@ void MixedLoad::balance(Progress& progress) {
   };
   const double round_ms = ms_per_trip(1, kMostRoundsPerTrip, 8) / kMostRoundsPerTrip;
   const double memory_ms = ms_per_trip(device_.info().compute_units, 0, 256);
-  rounds_ = static_cast<int>(std::clamp<double>(std::round(memory_ms / round_ms), 1, kMostRoundsPerTrip));
-  if (knob("S_LOG", 0))
-    fmt::print(stderr, "round {} ms, memory {} ms, rounds {}\n", round_ms, memory_ms, rounds_);  // TEMPORARY
-  rounds_ = knob("S_ROUNDS", rounds_);                                                           // TEMPORARY
+  rounds_ = static_cast<int>(std::clamp<double>(memory_ms / round_ms, 1, kMostRoundsPerTrip));
   trips_per_launch_ = kMixedLaunchMs / (memory_ms + rounds_ * round_ms);
 
   const Launch buffers{kernel_, {table_, memory_.chunks().front().buffer, findings_}};

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "engine/fault.hpp"
+#include "platform/clock.hpp"
 #include "report/report.hpp"
 #include "stress/memory_load.hpp"
 #include "stress/mixed_problems.hpp"
@@ -79,7 +80,8 @@ class MixedLoad {
   };
 
   static Shape shape_for(const DeviceInfo& device, bool emulates_matrix_units);
-  [[nodiscard]] Kernel build_kernel(const Request& request) const;
+  /// It makes the group smaller if the kernel needs that.
+  Kernel build_kernel(const Request& request);
   void balance(Progress& progress);
   /// Queues a launch of about this many trips.
   void enqueue(int groups, int rounds, double trips);

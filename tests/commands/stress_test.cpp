@@ -53,10 +53,10 @@ TEST_F(Stress, WithNoWorkloadLoadsEachKindOfUnitAndReportsEachLevel) {
 }
 
 TEST_F(Stress, EachWayOfGivingAWorkloadStillMeansTheDeformer) {
-  std::filesystem::create_directories(path("k/cl"));
+  plant_fault(path("k"), "cl/deformer/workload.cl", "// Between", "// From between");
   for (const char* workload :
        {"--cl_kernel_workload_sin=1", "--set mesh=9", "--variant analytic", "--kernel-dir k"}) {
-    stress(std::string("--duration 1ms ") + workload);
+    EXPECT_THAT(stress(std::string("--duration 1ms ") + workload).status, testing::AnyOf(0, 125));
     EXPECT_EQ(first().scene, "deformer") << workload;
   }
 }

@@ -215,8 +215,10 @@ void draw_graphs(const Canvas& canvas, const Area& area, const RunView& run) {
   const int columns =
       std::clamp(static_cast<int>(area.width / 230), 1, static_cast<int>(graphs.size()) / rows);
   const double elapsed = elapsed_seconds(run.report);
-  const auto length =
-      static_cast<float>(std::max(run.is_over ? elapsed : run.length_s.value_or(elapsed), 1.0));
+  // The time axis doubles whenever it is full, so that the start of a long run is not a speck.
+  const double doubled = 60 * std::exp2(std::ceil(std::log2(std::max(elapsed / 60, 1.0))));
+  const auto length = static_cast<float>(
+      std::max(run.is_over ? elapsed : std::min(run.length_s.value_or(doubled), doubled), 1.0));
   const std::vector<float> error_times = error_times_of(run.report);
   for (int place = 0; place < rows * columns; ++place)
     draw_graph(canvas, area.cell(place, columns, rows, kGap), graphs.at(place), length, error_times);

@@ -9,7 +9,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/sources.hpp"
 #include "ui/widgets/imgui_compat.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -26,16 +25,12 @@ void load_faces(float scale) {
   static constexpr std::array<ImWchar, 5> kLatin{0x20, 0x17F, 0x2010, 0x2027, 0};
   static constexpr std::array<ImWchar, 5> kFigures{0x20, 0x7E, 0xB0, 0xB0, 0};
   static constexpr std::array<ImWchar, 5> kCapitals{' ', ' ', 'A', 'U', 0};
-  // A system that built the program without these fonts gets Dear ImGui's own.
-  const auto file = [](const char* name) {
-    return embedded_files().contains(name) ? embedded_files().at(name) : "";
-  };
   const std::array<imgui_compat::Face, kTypeSizes.size()> faces{
-      {{file("fonts/regular"), kTypeSizes[0], kLatin.data()},
-       {file("fonts/regular"), kTypeSizes[1], kLatin.data()},
-       {file("fonts/bold"), kTypeSizes[2], kLatin.data()},
-       {file("fonts/bold"), kTypeSizes[3], kFigures.data()},
-       {file("fonts/bold"), kTypeSizes[4], kCapitals.data()}}};
+      {{font_file("fonts/regular"), kTypeSizes[0], kLatin.data()},
+       {font_file("fonts/regular"), kTypeSizes[1], kLatin.data()},
+       {font_file("fonts/bold"), kTypeSizes[2], kLatin.data()},
+       {font_file("fonts/bold"), kTypeSizes[3], kFigures.data()},
+       {font_file("fonts/bold"), kTypeSizes[4], kCapitals.data()}}};
   imgui_compat::set_fonts(faces, scale, 1);
 }
 

@@ -53,8 +53,7 @@ class StressWindow {
     run_.start();
     for (std::optional<Stopwatch> since_verdict;
          !stop_requested() && glfwWindowShouldClose(window()) == GLFW_FALSE; glfwWaitEventsTimeout(0.05)) {
-      const std::vector<int> keys = events_.take_shortcuts();
-      for (const int key : keys) press(key);
+      const bool has_input = take_input();
       placement_.follow(state_);
       events_.poll_window();
       const bool has_just_ended = !since_verdict && run_.is_over();
@@ -62,13 +61,24 @@ class StressWindow {
       view_.is_over = since_verdict.has_value();
       const bool was_resized = std::exchange(size_, events_.size()) != events_.size();
       const bool is_due = !view_.is_over && since_drawing_.elapsed() >= interval_;
-      if (events_.take_damage() || was_resized || has_just_ended || is_due || !keys.empty()) draw();
+      if (events_.take_damage() || was_resized || has_just_ended || is_due || has_input) draw();
       if (since_verdict && !run_.waits_at_verdict && since_verdict->elapsed() > kVerdictGlance) return;
     }
   }
 
  private:
   [[nodiscard]] GLFWwindow* window() const { return context_.window(); }
+
+  /// Returns whether a frame is needed. Keys that follow a click wait for one.
+  bool take_input() {
+    bool was_pressed = false;
+    while (const std::optional<Keystroke> stroke = events_.next_keystroke()) {
+      press(stroke->code());
+      events_.use_up(*stroke);
+      was_pressed = true;
+    }
+    return was_pressed || events_.has_backlog();
+  }
 
   void press(int key) {
     if (key == GLFW_KEY_F || key == GLFW_KEY_F11) state_.full_screen = !state_.full_screen;
@@ -87,10 +97,10 @@ class StressWindow {
                                state_.full_screen ? "leave full screen" : "close");
     const std::string title = "clscope: stress, " + lower_case(stress_view::headline_of(view_));
     if (std::exchange(title_, title) != title) glfwSetWindowTitle(window(), title.c_str());
+    events_.feed_imgui();
     if (events_.is_minimised()) return;
 
     if (const std::optional<Array> picture = run_.take_picture()) upload(*picture);
-    events_.feed_imgui();
     canvas_.fit(size_, state_.large_text);
     const Stopwatch drawing;
     ImGui::NewFrame();

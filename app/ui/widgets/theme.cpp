@@ -20,12 +20,6 @@ constexpr float kLargeText = 1.5F;
 constexpr float kNarrowWindow = 1000;
 constexpr float kLargeTextIfNarrow = 1.25F;
 
-/// Empty if the system that built the program did not have it.
-std::string_view font_file(const char* name) {
-  const auto found = embedded_files().find(name);
-  return found == embedded_files().end() ? std::string_view() : found->second;
-}
-
 /// Western and central European letters, common punctuation, arrows, and the mark of a missing glyph.
 constexpr std::array<ImWchar, 9> kCommonGlyphs{0x20,   0x17F,  0x2010, 0x2027, 0x2190,
                                                0x2193, 0xFFFD, 0xFFFD, 0};
@@ -76,6 +70,11 @@ ImGuiStyle make_style(float scale) {
 }
 
 }  // namespace
+
+std::string_view font_file(const char* name) {
+  const auto found = embedded_files().find(name);
+  return found == embedded_files().end() ? std::string_view() : found->second;
+}
 
 ImFont* font(Font which) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(which)]; }
 

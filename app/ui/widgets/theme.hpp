@@ -34,6 +34,9 @@ constexpr ImU32 with_alpha(ImU32 tint, ImU32 alpha) {
 /// Stays on screen while the panel is hidden.
 constexpr const char* kPanelHint = "H shows the panel";
 
+/// The bytes of a font such as "fonts/bold". Empty if the system that built the program did not have it.
+std::string_view font_file(const char* name);
+
 /// In the order in which they are loaded.
 enum class Font { kBody, kSmall, kBold, kLarge, kLead, kTitle, kCode };
 ImFont* font(Font which);

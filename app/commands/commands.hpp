@@ -34,7 +34,4 @@ std::vector<Parameter> blur_parameters();
 /// is right. Each size is tried in a worker of its own, since drivers often end the process at their limits.
 ExitStatus find_max_sizes(const CaseOptions& options);
 
-/// The window with Verify on, whose panel shows a stress run instead of the controls.
-ExitStatus show_stress_window(const SceneOptions& options, std::function<Report()> stress_run);
-
 }  // namespace clscope

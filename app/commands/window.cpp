@@ -148,9 +148,9 @@ WindowOptions with_preset(WindowOptions options) {
   return options;
 }
 
-WindowState opening_state(const WindowOptions& options, bool remembers) {
-  WindowState state = remembers ? recall_window_state() : WindowState();
-  if (!remembers || was_given(options, "--size")) {
+WindowState opening_state(const WindowOptions& options) {
+  WindowState state = recall_window_state();
+  if (was_given(options, "--size")) {
     state.size = options.size;
     state.maximised = state.full_screen = false;
   }
@@ -243,7 +243,7 @@ CheckRun::Validate validate_for(const Drivers& drivers, const WindowOptions& opt
   };
 }
 
-/// Makes the window ready for a speaker, as opposed to a stress run.
+/// Makes the window ready for a speaker.
 void set_up_presenting(Application& app, const WindowOptions& options, const std::string& race) {
   app.measurements.make_bench = [&app, options] { return bench_for(app, options); };
   app.command_line = [&app, options] { return command_line_of(app, options); };
@@ -272,7 +272,7 @@ void require_readable_talk(const std::string& file, const Selection& selection) 
   if (!problems.empty() && !has_display()) throw UsageError("{}", problems);
 }
 
-ExitStatus show_window(const WindowOptions& options, std::function<Report()> stress_run) {
+ExitStatus show_window(const WindowOptions& options) {
   if (options.duration) request_stop_after(*options.duration);
   // Bad usage and a bad file are refused before a window opens.
   Selection selection = options.selection;
@@ -285,8 +285,7 @@ ExitStatus show_window(const WindowOptions& options, std::function<Report()> str
   jobs_for(selection, opening, false);
   const std::string race = options.race.empty() ? "" : rival_named(opening, options.race);
   if (tour_kind_of(options) == TourKind::kTalk) require_readable_talk(*options.tour, options.selection);
-  const bool remembers = !stress_run;
-  const WindowState state = opening_state(options, remembers);
+  const WindowState state = opening_state(options);
   // A camera may be plugged in later, so the panel reports its errors.
   const std::string& input = options.selection.input;
   const std::string& raw = options.selection.raw;
@@ -313,11 +312,10 @@ ExitStatus show_window(const WindowOptions& options, std::function<Report()> str
   app.runner.timeout = options.timeout;
   app.session.verifies = options.verify || !options.drivers.against.empty();
   if (is_moving) app.runner.live.choose(input);
-  if (stress_run) app.runner.verifier.keep_quiet();
-  if (!stress_run) set_up_presenting(app, options, race);
+  set_up_presenting(app, options, race);
   app.window.vsync = options.vsync;
-  run_window(window, app, options.frames, std::move(stress_run));
-  if (remembers) remember_window_state(state, app.window);
+  run_window(window, app, options.frames);
+  remember_window_state(state, app.window);
   if (app.status.get() == ExitStatus::kNothingRan) {
     fmt::print(stderr, "clscope: the window closed before {}\n",
                app.shows_checks()         ? "anything was checked"
@@ -331,7 +329,7 @@ ExitStatus run_window_command(const WindowOptions& options) {
   set_status_when_stuck(ExitStatus::kNothingRan);
   explain_crashes(
       "If a sketch or an edited kernel was running, look there for a stray index. Unsaved edits are kept");
-  return show_window(with_preset(with_checks(with_tour(options))), {});
+  return show_window(with_preset(with_checks(with_tour(options))));
 }
 
 }  // namespace
@@ -339,12 +337,6 @@ ExitStatus run_window_command(const WindowOptions& options) {
 Command window_command() {
   return {"clscope", "OpenCL computes and OpenGL shows it, live. With no command, opens the window.",
           run_window_command};
-}
-
-ExitStatus show_stress_window(const SceneOptions& options, std::function<Report()> stress_run) {
-  WindowOptions window{options};
-  window.verify = true;
-  return show_window(window, std::move(stress_run));
 }
 
 }  // namespace clscope

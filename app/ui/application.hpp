@@ -50,7 +50,7 @@ class Application {
   Presenter presenter;
   std::optional<Question> question;
   FileMenu menu{edits, files, window, messages, question};
-  CheckRun checks{status};  ///< It goes on while a scene is shown. A stress run gives it nothing to run.
+  CheckRun checks{status};                    ///< It goes on while a scene is shown.
   std::function<std::string()> command_line;  ///< The command that opens the window as it is now.
 
  private:

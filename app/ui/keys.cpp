@@ -17,7 +17,6 @@ struct Key {
   const char* label;
   const char* help;
   std::function<void(int which)> act;  ///< `which` is the index in `codes` of the key that was pressed.
-  bool works_under_stress = false;
 };
 
 struct KeyGroup {
@@ -51,15 +50,14 @@ KeyGroup scene_keys(Application& app) {
   const auto save = [&](int which) { which == 0 ? app.menu.save() : app.menu.save_as(); };
   return {"Scene",
           {{{GLFW_KEY_UP, GLFW_KEY_DOWN}, "↑  ↓", "Previous or next variant", next_variant},
-           {{GLFW_KEY_SPACE}, "Space", "Pause", [&](int) { session.toggle_pause(); }, true},
+           {{GLFW_KEY_SPACE}, "Space", "Pause", [&](int) { session.toggle_pause(); }},
            {{GLFW_KEY_N, GLFW_KEY_RIGHT},
             app.tour.is_scripted() ? "N" : "N  →",
             "Step one frame",
-            [&](int) { app.runner.step(); },
-            true},
-           {{GLFW_KEY_W}, "W", "Next view, such as wireframe", [&](int) { session.next_view(); }, true},
-           {{GLFW_KEY_R}, "R", "Reset the view", [&](int) { session.reset_view(); }, true},
-           {{GLFW_KEY_I}, "I", "Next interop route", [&](int) { app.runner.next_route(); }, true},
+            [&](int) { app.runner.step(); }},
+           {{GLFW_KEY_W}, "W", "Next view, such as wireframe", [&](int) { session.next_view(); }},
+           {{GLFW_KEY_R}, "R", "Reset the view", [&](int) { session.reset_view(); }},
+           {{GLFW_KEY_I}, "I", "Next interop route", [&](int) { app.runner.next_route(); }},
            {{GLFW_KEY_C}, "C", "Verify against the CPU", flip(session.verifies)},
            {{GLFW_KEY_M}, "M", "Measure every variant", measure},
            {{GLFW_KEY_B}, "B", "Wipe against the baseline", [&](int) { session.toggle_baseline(); }},
@@ -120,24 +118,22 @@ KeyGroup window_keys(Application& app) {
     if (!std::exchange(window.full_screen, false)) app.menu.quit();
   };
   const auto open = [&](int which) { which == 0 ? app.menu.browse() : app.menu.offer_recent(); };
-  KeyGroup group{
-      "Window",
-      {{digit_codes(), "1, 2, 3…", "Switch scene",
-        [&](int which) { app.select(app.place_of_key(which / 2)); }, true},
-       {{GLFW_KEY_F, GLFW_KEY_F11}, "F  F11", "Full screen", flip(window.full_screen), true},
-       {{GLFW_KEY_L}, "L", "Large text", flip(window.large_text), true},
-       {{GLFW_KEY_H}, "H", "Hide the panel", flip(window.hides_panel)},
-       {{GLFW_KEY_V}, "V", "Vsync", flip(window.vsync), true},
-       {{GLFW_KEY_S}, "S", "Save a screenshot", [&](int) { window.wants_screenshot = true; }, true},
-       {{kControl + GLFW_KEY_N}, "Ctrl+N", "New sketch", [&](int) { app.menu.offer_new(); }},
-       {{kControl + GLFW_KEY_O, kControl + kShift + GLFW_KEY_O}, "Ctrl+O", "Open a file", open},
-       {{kControl + GLFW_KEY_C}, "Ctrl+C", "Copy as command", [&](int) { app.copy_command(); }},
-       {{'?', GLFW_KEY_F1}, "?  F1", "These keys", flip(window.shows_keys)},
-       {{GLFW_KEY_ESCAPE},
-        "Esc",
-        app.tour.has_speaker() ? "Bring the picture back" : "Leave full screen, or close",
-        escape,
-        true}}};
+  KeyGroup group{"Window",
+                 {{digit_codes(), "1, 2, 3…", "Switch scene",
+                   [&](int which) { app.select(app.place_of_key(which / 2)); }},
+                  {{GLFW_KEY_F, GLFW_KEY_F11}, "F  F11", "Full screen", flip(window.full_screen)},
+                  {{GLFW_KEY_L}, "L", "Large text", flip(window.large_text)},
+                  {{GLFW_KEY_H}, "H", "Hide the panel", flip(window.hides_panel)},
+                  {{GLFW_KEY_V}, "V", "Vsync", flip(window.vsync)},
+                  {{GLFW_KEY_S}, "S", "Save a screenshot", [&](int) { window.wants_screenshot = true; }},
+                  {{kControl + GLFW_KEY_N}, "Ctrl+N", "New sketch", [&](int) { app.menu.offer_new(); }},
+                  {{kControl + GLFW_KEY_O, kControl + kShift + GLFW_KEY_O}, "Ctrl+O", "Open a file", open},
+                  {{kControl + GLFW_KEY_C}, "Ctrl+C", "Copy as command", [&](int) { app.copy_command(); }},
+                  {{'?', GLFW_KEY_F1}, "?  F1", "These keys", flip(window.shows_keys)},
+                  {{GLFW_KEY_ESCAPE},
+                   "Esc",
+                   app.tour.has_speaker() ? "Bring the picture back" : "Leave full screen, or close",
+                   escape}}};
   if (app.shows_checks()) return group;
   group.keys.insert(
       group.keys.begin() + 1,
@@ -168,14 +164,14 @@ std::vector<KeyGroup> key_groups(Application& app) {
 
 }  // namespace
 
-bool press_key(Application& app, const Keystroke& stroke, bool is_stress_run) {
+bool press_key(Application& app, const Keystroke& stroke) {
   int code = stroke.character == '?' ? '?' : stroke.action == GLFW_PRESS ? stroke.code() : 0;
   // On a French keyboard, digits need Shift, and '?' is Shift with the key that GLFW calls M.
   if (const int key = code & ~(kShift | kControl); key < GLFW_KEY_A || key > GLFW_KEY_Z) code &= ~kShift;
   for (const KeyGroup& group : key_groups(app)) {
     for (const Key& key : group.keys) {
       const auto found = std::ranges::find(key.codes, code);
-      if (found == key.codes.end() || (is_stress_run && !key.works_under_stress)) continue;
+      if (found == key.codes.end()) continue;
       key.act(static_cast<int>(found - key.codes.begin()));
       return true;
     }

@@ -76,7 +76,7 @@ std::string title_of(const Application& app, const Pipeline& current) {
 
 class Window {
  public:
-  Window(GLFWwindow* window, Application& app, std::function<Report()> stress_run)
+  Window(GLFWwindow* window, Application& app)
       : window_(window),
         app_(app),
         events_(window),
@@ -85,8 +85,7 @@ class Window {
         wall_(app.checks, app.messages, !app.runner.drivers.context().info().is_software),
         editor_(app),
         dialog_(app.question, app.messages),
-        panel_(app, editor_.code_tab()),
-        stress_run_(std::move(stress_run)) {}
+        panel_(app, editor_.code_tab()) {}
   // Drafts are backed up before any thread is joined, since one stuck in an edited kernel ends the process.
   ~Window() { app_.edits.drafts.close(); }
   Window(const Window&) = delete;
@@ -113,15 +112,13 @@ class Window {
     // A minimised window has not taken in the newest results.
     app_.checks.update();
     app_.checks.print_summary();
-    if (!stress_run_) {
-      fmt::print("{} frame{} in {:.1f} s\n", frames_, frames_ == 1 ? "" : "s", total.elapsed().count());
-      if (frames_ > 0) {
-        fmt::print("The first came {:.2f} s after the start, and the last {:.2f} s\n", first_frame_ms_ / 1000,
-                   last_frame_ms_ / 1000);
-      }
-      fmt::print("The panel took {:.3f} ms of CPU a frame, and input waited {:.0f} ms at most\n",
-                 panel_ms_.summary().median, longest_wait_ms_);
+    fmt::print("{} frame{} in {:.1f} s\n", frames_, frames_ == 1 ? "" : "s", total.elapsed().count());
+    if (frames_ > 0) {
+      fmt::print("The first came {:.2f} s after the start, and the last {:.2f} s\n", first_frame_ms_ / 1000,
+                 last_frame_ms_ / 1000);
     }
+    fmt::print("The panel took {:.3f} ms of CPU a frame, and input waited {:.0f} ms at most\n",
+               panel_ms_.summary().median, longest_wait_ms_);
     std::fflush(stdout);
     glfwHideWindow(window_);
   }
@@ -163,7 +160,7 @@ class Window {
     }
     const bool is_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     if (is_taken && !stroke.works_everywhere()) return events_.give_to_imgui(stroke);
-    if (!editor_.press(stroke) && press_key(app_, stroke, stress_run_ != nullptr)) events_.use_up(stroke);
+    if (!editor_.press(stroke) && press_key(app_, stroke)) events_.use_up(stroke);
   }
 
   void draw_frame() {
@@ -208,15 +205,8 @@ class Window {
     theme_.update(window_, app_.window.large_text);
     events_.feed_imgui();
     ImGui::NewFrame();
-    if (stress_run_ && (!stress_report_ || since_report_.elapsed() > Seconds(0.25))) {
-      stress_report_ = stress_run_();
-      since_report_ = {};
-    }
-    if (stress_run_) draw_stress_panel(*stress_report_);
     const Editor::Place editor = editor_.place();
-    const float left = editor_.draw(stress_run_                             ? panel_width()
-                                    : editor == Editor::Place::kWholeWindow ? 0
-                                                                            : panel_.draw());
+    const float left = editor_.draw(editor == Editor::Place::kWholeWindow ? 0 : panel_.draw());
     if (app_.shows_checks()) {
       wall_.draw(left, !app_.window.hides_panel, app_.window.names_tiles);
     } else {
@@ -252,9 +242,6 @@ class Window {
   Editor editor_;
   Dialog dialog_;
   Panel panel_;
-  std::function<Report()> stress_run_;
-  std::optional<Report> stress_report_;
-  Stopwatch since_report_;
   std::optional<bool> applied_vsync_;
   std::string title_;
   std::string presented_;  ///< The digest of the interface on screen, if that is known.
@@ -270,11 +257,10 @@ class Window {
 
 }  // namespace
 
-void run_window(GLFWwindow* window, Application& app, std::optional<int> most_frames,
-                std::function<Report()> stress_run) {
+void run_window(GLFWwindow* window, Application& app, std::optional<int> most_frames) {
   // The stop cuts short whatever is still being prepared or computed.
   try {
-    Window(window, app, std::move(stress_run)).run(most_frames);
+    Window(window, app).run(most_frames);
   } catch (const Interrupted&) {
     return;
   } catch (...) {

@@ -10,13 +10,11 @@
 namespace clscope {
 
 /// Runs the window until it is closed, a stop is requested, or it has shown `most_frames`. On the wall of
-/// driver checks, new results count as a frame, and the end of the checks as all of them. With
-/// `stress_run`, the panel shows that run instead of the controls.
-void run_window(GLFWwindow* window, Application& app, std::optional<int> most_frames,
-                std::function<Report()> stress_run);
+/// driver checks, new results count as a frame, and the end of the checks as all of them.
+void run_window(GLFWwindow* window, Application& app, std::optional<int> most_frames);
 
-/// Does what the table of keys says, and returns whether it has this one. A stress run answers fewer keys.
-bool press_key(Application& app, const Keystroke& stroke, bool is_stress_run);
+/// Does what the table of keys says, and returns whether it has this one.
+bool press_key(Application& app, const Keystroke& stroke);
 
 /// Draws that table over the middle of the window.
 void draw_keys(Application& app);

@@ -10,8 +10,6 @@ float panel_width();
 
 /// Starts the panel's window; ImGui::End ends it.
 void begin_panel();
-/// The panel of `stress --window`: the verdict so far, and graphs of the whole run.
-void draw_stress_panel(const Report& report);
 
 /// The controls at the left of the window.
 class Panel {

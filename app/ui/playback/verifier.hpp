@@ -17,9 +17,7 @@ class Verifier {
 
   /// Returns whether that was a change.
   bool switch_to(bool on);
-  /// Makes it show nothing unless a frame is wrong.
-  void keep_quiet() { is_quiet_ = true; }
-  [[nodiscard]] bool is_showing() const { return is_on_ && (!is_quiet_ || !failure_.empty()); }
+  [[nodiscard]] bool is_showing() const { return is_on_; }
   /// Drops the findings, and any that are on their way: they belong to another job.
   void forget();
 
@@ -48,7 +46,6 @@ class Verifier {
   Overlay overlay_;
   RunStatus& status_;
   bool is_on_ = false;
-  bool is_quiet_ = false;
   bool is_outdated_ = false;
   int frames_checked_ = 0;
   Stopwatch since_check_;

@@ -85,6 +85,10 @@ std::vector<const Scene*> scenes_of(const Selection& selection) {
   const auto can_use_input = [&](const Scene* scene) { return selection.has_input_for(*scene); };
   if (!selection.input.empty() && std::ranges::none_of(scenes, can_use_input)) {
     const bool is_volume = kind_of_input(selection.input, selection.raw) == InputKind::kVolume;
+    if (!is_volume && scenes.front()->sketch) {
+      throw UsageError("{} cannot use --input; a sketch reads it by calling input(uv, frame) in pixel",
+                       scenes.front()->name);
+    }
     throw UsageError(
         "--input names a {}, which {} cannot use{}", is_volume ? "volume" : "picture",
         list_names(scenes, &Scene::name),

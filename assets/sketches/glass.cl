@@ -18,11 +18,14 @@ float4 pixel(float2 uv, Frame frame) {
   }
   float edge = 1;
   for (int i = 0; i < 9; ++i) {
-    if (distance(points[i], own) > 0.01f) edge = min(edge, dot(0.5f * (own + points[i]) - p, normalize(points[i] - own)));
+    if (distance(points[i], own) > 0.01f)
+      edge = min(edge, dot(0.5f * (own + points[i]) - p, normalize(points[i] - own)));
   }
 
   float3 colour = input(mix(own, p, 0.45f) / cells, frame).xyz;
   colour = 1.6f * colour - dot(colour, (float3)(0.17f));  // Glass is more saturated.
-  colour *= 0.7f + 0.35f * hash((float3)(own, 1)).x + 0.5f * edge + 0.1f * noise((float3)(5 * p, own.x));
-  return (float4)(mix((float3)(0.04f), colour, smoothstep(0.3f * frame.lead, frame.lead, edge)), 1);
+  colour *= 0.7f + 0.35f * hash((float3)(own, 1)).x + 0.5f * edge +
+            0.1f * noise((float3)(5 * p, own.x));
+  float is_glass = smoothstep(0.3f * frame.lead, frame.lead, edge);
+  return (float4)(mix((float3)(0.04f), colour, is_glass), 1);
 }

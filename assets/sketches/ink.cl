@@ -5,8 +5,10 @@ SLIDER(seep, 0.008f, 0.0f, 0.05f)
 // A current that follows the contours of a hill swirls, and never piles up.
 float2 current_at(float2 p, float time) {
   float3 at = (float3)(3 * p, 0.25f * time);
-  float2 slope = (float2)(noise(at + (float3)(0.05f, 0, 0)), noise(at + (float3)(0, 0.05f, 0))) - noise(at);
-  return (float2)(slope.y, -slope.x);
+  float right = noise(at + (float3)(0.05f, 0, 0));
+  float above = noise(at + (float3)(0, 0.05f, 0));
+  float here = noise(at);
+  return (float2)(above - here, here - right);
 }
 
 float4 pixel(float2 uv, Frame frame) {

@@ -2,7 +2,9 @@
 SLIDER(closeness, 1.0f, 0.5f, 6.0f)
 SLIDER(steps, 160, 20, 500)
 
-float2 times(float2 a, float2 b) { return (float2)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
+float2 times(float2 a, float2 b) {
+  return (float2)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
 
 float4 pixel(float2 uv, Frame frame) {
   float scale = 1.9f / (frame.closeness * frame.size.y);
@@ -21,7 +23,8 @@ float4 pixel(float2 uv, Frame frame) {
   float pixels_away = count < frame.steps ? size * log(size) / (length(slope) * scale) : 0;
   float depth = sqrt(max(count - log2(log(size)), 0.0f));
 
-  float3 night = mix((float3)(0.001f, 0.002f, 0.012f), (float3)(0.002f, 0.03f, 0.2f), smoothstep(2.0f, 5.0f, depth));
+  float3 night = mix((float3)(0.001f, 0.002f, 0.012f), (float3)(0.002f, 0.03f, 0.2f),
+                     smoothstep(2.0f, 5.0f, depth));
   float3 light = mix(night, (float3)(0.55f, 0.02f, 0.2f), smoothstep(4.5f, 9.5f, depth));
   light += (float3)(2.4f, 1.1f, 0.2f) * exp(-2.2f * pixels_away * 720 / frame.size.y);
   return (float4)(sqrt(1 - exp(-light)), 1);

@@ -16,5 +16,6 @@ float3 vertex(float2 uv, Frame frame) {
   float3 side = normalize(cross(ahead, (float3)(0, 1, 0)));
   float turn = angle.y + 9 * angle.x - frame.time;
   float3 outward = cos(turn) * side + sin(turn) * cross(side, ahead);
-  return curve(angle.x, frame) + outward * frame.thickness * (1 + frame.strands * cos(5 * angle.y));
+  return curve(angle.x, frame) +
+         outward * frame.thickness * (1 + frame.strands * cos(5 * angle.y));
 }

@@ -77,7 +77,8 @@ void record_clip(Pipeline& pipeline, const RenderOptions& options, const std::st
                    fmt::format(" of frame {}", capture.frame), checks);
     }
     // This spares a simulation computing the same step again on its way to the next.
-    if (job.scene->is_simulation)
+    pipeline.take_state();
+    if (job.scene->is_simulation && !pipeline.keeps_state())
       pipeline.feed(std::make_shared<const Array>(capture.computed.front().copy()));
     return picture_of(pipeline, canvas);
   });

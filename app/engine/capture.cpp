@@ -105,6 +105,13 @@ Array draw_exactly(const Pipeline& pipeline, const Settings& look, Extent canvas
 void simulate_until(Pipeline& pipeline, std::int64_t frame, Progress& progress) {
   while (pipeline.job().scene->is_simulation && pipeline.simulated() < frame) {
     pipeline.begin({pipeline.simulated()});
+    if (pipeline.keeps_state()) {
+      pipeline.compute(progress);
+      pipeline.end();
+      pipeline.discard();
+      pipeline.take_state();
+      continue;
+    }
     std::vector<Array> computed = pipeline.compute_and_read(progress);
     pipeline.end();
     pipeline.show_whole(progress);

@@ -6,6 +6,7 @@
 
 #include "compute/guards.hpp"
 #include "platform/clock.hpp"
+#include "scenes/sketch/feedback.hpp"
 
 namespace clscope {
 namespace {
@@ -48,14 +49,36 @@ Pipeline::Pipeline(const Drivers& drivers, const Route& route, Prepared prepared
 
 void Pipeline::feed(const std::shared_ptr<const Array>& data) {
   prepared_.workload = workload().with_data(device_, data);
-  if (job().scene->is_simulation && data->layout() == workload().outputs().front().layout) {
-    state_ = data;
+  inputs_are_old_ = true;
+  if (job().scene->is_simulation && !keeps_state()) {
     ++simulated_;
   } else {
     prepared_.job.data = data;
   }
-  // A sketch's state is hidden, and the input that it shows stays as it is.
-  inputs_are_old_ |= data != state_ || !job().scene->sketch;
+}
+
+bool Pipeline::keeps_state() const {
+  return job().scene->is_simulation && dynamic_cast<const FeedbackWorkload*>(&workload()) != nullptr;
+}
+
+void Pipeline::copy_state() {
+  next_state_.reset();
+  const std::size_t bytes = batch_.outputs().front().layout.bytes();
+  const auto free =
+      std::ranges::find_if(state_buffers_, [](const auto& buffer) { return buffer.use_count() == 1; });
+  const auto copy =
+      free != state_buffers_.end()
+          ? *free
+          : state_buffers_.emplace_back(std::make_shared<const cl::Buffer>(device_.allocate(bytes)));
+  device_.queue().enqueueCopyBuffer(batch_.targets().back().front(), *copy, 0, 0, bytes);
+  next_state_ = copy;
+}
+
+void Pipeline::take_state() {
+  if (!next_state_) return;
+  state_ = std::exchange(next_state_, nullptr);
+  prepared_.workload = dynamic_cast<const FeedbackWorkload&>(workload()).with_state(state_);
+  ++simulated_;
 }
 
 void Pipeline::move_mouse(const Settings& settings) {
@@ -66,10 +89,11 @@ void Pipeline::move_mouse(const Settings& settings) {
 }
 
 void Pipeline::resume(const Pipeline& previous) {
-  if (!job().scene->sketch || previous.job().scene != job().scene || !previous.state_ ||
+  if (previous.job().scene != job().scene || !previous.state_ ||
       previous.workload().outputs() != workload().outputs())
     return;
-  feed(previous.state_);
+  next_state_ = previous.state_;
+  take_state();
   simulated_ = previous.simulated_;
 }
 
@@ -86,6 +110,7 @@ void Pipeline::compute(Progress& progress, const std::function<void()>& before_w
   const Layout first = batch_.outputs().empty() ? Layout() : batch_.outputs().front().layout;
   kernel_ms_ = injector_.run(device_, launches(), first, progress, before_waiting) /
                static_cast<double>(batch_.frames().size());
+  if (keeps_state()) copy_state();
 }
 
 std::vector<Array> Pipeline::compute_and_read(Progress& progress) {

@@ -29,6 +29,10 @@ class Pipeline {
   void inject(Fault fault) { injector_.fault = fault; }
   /// Between batches: goes on with another picture of the same size, or from a simulation's next state.
   void feed(const std::shared_ptr<const Array>& data);
+  /// Whether it is a simulation whose state stays on the device. It then needs take_state in place of feed.
+  [[nodiscard]] bool keeps_state() const;
+  /// Between batches: goes on from the state that was last computed whole, if there is a new one.
+  void take_state();
   /// Between batches: goes on with the mouse of these settings, if the scene uses it.
   void move_mouse(const Settings& settings);
   /// Before the first batch: a sketch that reads its last frame goes on from where `previous` is, if that
@@ -86,6 +90,7 @@ class Pipeline {
  private:
   [[nodiscard]] std::vector<FrameLaunches> launches() const;
   void finish_shading(Progress& progress);
+  void copy_state();
 
   Device& device_;
   Prepared prepared_;
@@ -98,7 +103,10 @@ class Pipeline {
   std::vector<std::shared_ptr<Storage>> inputs_;
   bool inputs_are_old_ = false;
   std::int64_t simulated_ = 0;
-  std::shared_ptr<const Array> state_;  ///< What a simulation was last fed.
+  /// Buffers for a kept state. One is free when nothing else shares it: a check may still read an older one.
+  std::vector<std::shared_ptr<const cl::Buffer>> state_buffers_;
+  std::shared_ptr<const cl::Buffer> state_;
+  std::shared_ptr<const cl::Buffer> next_state_;
   bool is_edited_;
 
   std::string stray_write_;

@@ -26,6 +26,21 @@ TEST_F(SketchWindow, APictureFillsTheViewFollowsTheMouseAndIsNotCalledRight) {
   EXPECT_THAT(program->wait(), Ends(0));
 }
 
+TEST_F(SketchWindow, APictureBuildsOnItsLastFrameUntilItsFileIsSaved) {
+  const auto save = [&](const char* step) {
+    write_file(path("grow.cl"),
+               fmt::format("float4 pixel(float2 uv, Frame f) {{ return previous(uv, f) + {}; }}", step));
+  };
+  const auto turns = [&](const std::function<bool(int, int, int)>& is_colour) {
+    return eventually([&] { return share_of_pixels(grab(), {{0, 0}, {200, 8}}, is_colour) > 0.9; });
+  };
+  save("(float4)(0.05f, 0, 0, 0)");
+  open("grow.cl --interop copy --size 200x200 --no-panel");
+  EXPECT_TRUE(turns([](int red, int green, int /*blue*/) { return red == 255 && green == 0; }));
+  save("(float4)(0, 0.05f, 0, 0)");
+  EXPECT_TRUE(turns([](int red, int green, int /*blue*/) { return red == 0 && green == 255; }));
+}
+
 TEST_F(SketchWindow, ACrashEndsWithAMessage) {
   write_file(
       path("stray.cl"),

@@ -5,6 +5,7 @@
 
 #include "assets/picture.hpp"
 #include "compute/launcher.hpp"
+#include "scenes/sketch/feedback.hpp"
 #include "scenes/sketch/second_device.hpp"
 
 namespace clscope::sketch {
@@ -57,8 +58,12 @@ struct Placed {
   Kernel normals;
   cl::Buffer places;
   std::shared_ptr<const Input> input;  ///< What `input` reads, and the view shows as "before".
-  std::shared_ptr<const Input> previous;
+  std::shared_ptr<const cl::Buffer> previous;
 };
+
+std::shared_ptr<const cl::Buffer> buffer_of(const std::shared_ptr<const Input>& input) {
+  return {input, &input->buffer};
+}
 
 Launch launch_of(const Kernel& kernel, std::vector<Argument> arguments, Extent items) {
   const int width = std::min(32, kernel.largest_group);
@@ -77,7 +82,7 @@ Launch call_sketch(const Kernel& kernel, std::vector<Argument> arguments, Extent
   return launch_of(kernel, std::move(arguments), size);
 }
 
-class SketchWorkload : public Workload {
+class SketchWorkload : public FeedbackWorkload {
  public:
   SketchWorkload(std::shared_ptr<Shared> shared, const Setup& setup)
       : shared_(std::move(shared)),
@@ -94,7 +99,7 @@ class SketchWorkload : public Workload {
     } else {
       own_.input = zeros(setup.device, arrays().back().layout);
     }
-    if (declared().reads_previous()) own_.previous = zeros(setup.device, floats_layout(size_));
+    if (declared().reads_previous()) own_.previous = buffer_of(zeros(setup.device, floats_layout(size_)));
   }
 
   [[nodiscard]] std::vector<Output> outputs() const override { return arrays(); }
@@ -123,7 +128,11 @@ class SketchWorkload : public Workload {
     Placed second = *second_;
     Device& device = *second.device;
     if (own_.input) second.input = device.input(own_.input->host);
-    if (own_.previous) second.previous = device.input(own_.previous->host);
+    if (own_.previous) {
+      const auto state =
+          std::make_shared<const Array>(own_.device->download(*own_.previous, floats_layout(size_)));
+      second.previous = buffer_of(device.input(state));
+    }
     std::vector<cl::Buffer> buffers;
     for (const Output& array : arrays()) buffers.push_back(device.allocate(array.layout.bytes()));
     return reference_from([&](const Nudge& nudge) {
@@ -138,8 +147,15 @@ class SketchWorkload : public Workload {
 
   [[nodiscard]] std::unique_ptr<Workload> with_data(Device& device,
                                                     const std::shared_ptr<const Array>& data) const override {
+    if (data->layout() == floats_layout(size_)) return with_state(buffer_of(device.input(data)));
     auto next = std::make_unique<SketchWorkload>(*this);
-    (data->layout() == floats_layout(size_) ? next->own_.previous : next->own_.input) = device.input(data);
+    next->own_.input = device.input(data);
+    return next;
+  }
+
+  [[nodiscard]] std::unique_ptr<Workload> with_state(std::shared_ptr<const cl::Buffer> state) const override {
+    auto next = std::make_unique<SketchWorkload>(*this);
+    next->own_.previous = std::move(state);
     return next;
   }
 
@@ -194,7 +210,7 @@ class SketchWorkload : public Workload {
       return call_sketch(on.sketch, std::move(buffers), size_, frame, controls_, nudge);
     };
     if (view() == ViewKind::kVolume) return {call({outputs[0]})};
-    if (on.previous) return {call({outputs[0], on.previous->buffer, outputs[1], on.input->buffer})};
+    if (on.previous) return {call({outputs[0], *on.previous, outputs[1], on.input->buffer})};
     if (view() == ViewKind::kPicture) return {call({outputs[0], on.input->buffer})};
 
     Launch vertices = call({on.places});

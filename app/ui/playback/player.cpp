@@ -105,6 +105,7 @@ void Player::continue_job() {
     const Job& job = current_->job();
     if (data && job.data && job.data->size() == data->size()) current_->feed(data);
     if (const auto state = std::exchange(next_state_, nullptr)) current_->feed(state);
+    current_->take_state();
     if (const auto mouse = std::exchange(mouse_, std::nullopt)) current_->move_mouse(*mouse);
     begin_batch(*current_);
   } else if (!playback.wants_frame() && wants_outputs_) {
@@ -127,7 +128,8 @@ void Player::begin_batch(Pipeline& pipeline) {
   computing_ = std::async(std::launch::async,
                           [&pipeline, &progress = *progress_, checks = wants_outputs_, is_simulation] {
                             if (checks) return std::optional(pipeline.compute_for_checking(progress));
-                            if (is_simulation) return std::optional(pipeline.compute_and_read(progress));
+                            if (is_simulation && !pipeline.keeps_state())
+                              return std::optional(pipeline.compute_and_read(progress));
                             pipeline.compute(progress);
                             return std::optional<std::vector<Array>>();
                           });
@@ -169,7 +171,7 @@ void Player::show_frame(Update& update) {
   if (std::exchange(awaits_first_frame_, false) || !scene.is_still) ++data_version_;
   if (computed_ && !current_->has_next())
     update.outputs = with_shaded(*current_, *std::exchange(computed_, {}));
-  if (scene.is_simulation && !update.outputs.empty()) {
+  if (scene.is_simulation && !current_->keeps_state() && !update.outputs.empty()) {
     next_state_ = std::make_shared<const Array>(update.outputs.front().copy());
     if (!batch_is_wanted_) update.outputs.clear();
   }

@@ -82,7 +82,7 @@ void OperationBoard::take_timing(const Pipeline& pipeline, const ChoiceParam& op
   if (!waiting_.empty() && waiting_.front() != running_) waiting_.clear();
   const double ms = runner_.stats.steady().kernel;
   if (runner_.stats.history().size() < kFramesToTime || ms <= 0) return;
-  timings_[running_] = {ms, pipeline.workload().cost().operations / ms * 1e-6};
+  timings_[running_] = {ms, pipeline.cost().operations / ms * 1e-6};
   if (waiting_.empty()) return;
   waiting_.erase(waiting_.begin());
   if (!waiting_.empty()) session_.set(operation.name, waiting_.front());

@@ -82,6 +82,7 @@ TEST_F(TalkFileTest, ABadFileIsRefusedWithItsCauseAndNeverWrittenTo) {
            {R"({"clscope_talk": 1, "stops": "nlm"})", "must be a list"},
            {R"({"clscope_preset": 1, "scene": "nlm"})", "it is a preset"},
            {talk_of("\n\"nlm\"\n\"alu\""), "line 3"},
+           {talk_of(R"("nlm",)"), "none after the last"},
            {talk_of("\n{\"scene\": \"nlm\",\n\"scene\": \"alu\"}"), "line 3 has \"scene\" a second time"},
            {talk_of(join(std::vector<std::string>(201, "\"nlm\""))), "at most 200"},
            {std::string(100'000, '['), "nested"}}) {

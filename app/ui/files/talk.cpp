@@ -48,7 +48,15 @@ struct TalkText {
       if (is_in_stops && depth == 1 && event == Event::array_end) closing_bracket = read - 1;
       return true;
     };
-    const Record record = Record::parse(stream, watch, true, true);
+    Record record;
+    try {
+      record = Record::parse(stream, watch, true, true);
+    } catch (const Record::parse_error& error) {
+      throw UsageError(
+          "{}. A talk is UTF-8 JSON: it has straight quotes, and a comma between items but none after the "
+          "last",
+          cause_of(error));
+    }
     if (record.contains("clscope_preset"))
       throw UsageError("it is a preset. Open it with --preset, or name it as a stop of a talk");
     if (!record.contains(kTalkMark))

@@ -197,8 +197,9 @@ void draw_race_banner(const Runner& runner, BannerArea& area) {
     }
   }
   ImGui::End();
-  // The banners are transparent while the editor covers them.
-  if (sweeps && pace.has_times() && ImGui::GetStyle().Alpha > 0) draw_sweeps(pace, area);
+  // A pause is for comparing the pictures. The banners are transparent while the editor covers them.
+  if (sweeps && pace.has_times() && !runner.player.playback.paused() && ImGui::GetStyle().Alpha > 0)
+    draw_sweeps(pace, area);
 }
 
 /// One mark for each stop, which on a walk are in a group for each scene. The one on screen fills as its time
@@ -252,6 +253,16 @@ std::pair<std::string, ImU32> describe_gain(const Tour& tour) {
           tint};
 }
 
+/// Rare glyphs are made when one is first drawn, which takes a while. So that no click waits for that, this
+/// draws every title and caption, tiny and in the banner's own colour.
+void ask_for_glyphs(const std::vector<TourStop>& stops, ImVec2 at) {
+  for (const TourStop& stop : stops) {
+    std::string words = stop.title + stop.caption;
+    std::erase_if(words, [](unsigned char byte) { return byte < 0x80; });
+    Lettering{1, colour::kBackdrop, true}.draw(words, {at.x, at.y + 2});
+  }
+}
+
 void draw_tour_banner(const Tour& tour, const Scene& selected, BannerArea& area) {
   const float unit = area.unit;
   const float room = area.size.x - 2.4F * unit;
@@ -272,6 +283,7 @@ void draw_tour_banner(const Tour& tour, const Scene& selected, BannerArea& area)
   const float top = area.corner.y + area.size.y;
   const float left = area.corner.x + 1.2F * unit;
   begin_fixed_window("tour", {area.corner.x, top}, {area.size.x, height}, colour::kBackdrop);
+  if (tour.is_waiting()) ask_for_glyphs(tour.stops(), {left, top});
   const std::string activity = tour_activity(tour);
   const ImU32 activity_tint =
       activity == tour.skipped() && !activity.empty() ? colour::kWarning : colour::kMuted;

@@ -56,6 +56,8 @@ void Presenter::take_over() {
 }
 
 void Presenter::open_talk(const std::filesystem::path& file) {
+  // The wrong file must not end a talk that is running.
+  if (attempt(messages_, [&] { load_talk(file, options); }) != ExitStatus::kPass) return;
   end();
   talk_file = file;
   kind = TourKind::kTalk;

@@ -24,7 +24,7 @@ constexpr float kLargeTextIfNarrow = 1.25F;
 constexpr std::array<ImWchar, 9> kCommonGlyphs{0x20,   0x17F,  0x2010, 0x2027, 0x2190,
                                                0x2193, 0xFFFD, 0xFFFD, 0};
 /// All of Latin, Greek and Cyrillic, and signs from punctuation to mathematics and shapes.
-constexpr std::array<ImWchar, 13> kAllGlyphs{0x20,   0x52F,  0x1E00, 0x23FF, 0x2500, 0x27FF, 0x2A00,
+constexpr std::array<ImWchar, 13> kAllGlyphs{0x20,   0x52F,  0x1D00, 0x23FF, 0x2500, 0x27FF, 0x2A00,
                                              0x2AFF, 0xFB00, 0xFB06, 0xFFFD, 0xFFFD, 0};
 
 void load_fonts(const ImWchar* ranges, float scale, float units_per_pixel) {

@@ -33,13 +33,14 @@ std::size_t bytes_held_by(const Prepared& prepared) {
   return bytes;
 }
 
-/// As a pane would, so that the driver makes the same shaders.
+/// As a pane would, and at about its size, so that the view uses the same shaders.
 void draw_off_screen(const Pipeline& pipeline, const GlInfo& gl) {
-  const Canvas canvas{{128, 128}, gl.is_software ? Detail::kHurried : Detail::kFull, 1};
+  const Canvas canvas{{1280, 720}, gl.is_software ? Detail::kHurried : Detail::kFull, 1};
   const bool has_samples = !canvas.hurried() && view_type(pipeline.job().scene->view).has_edges;
   const Framebuffer picture(canvas.size, has_samples ? kSamples : 0);
   picture.bind();
   pipeline.draw(pipeline.job().look, canvas);
+  if (pipeline.view().is_refining()) pipeline.draw(pipeline.job().look, canvas);
   glFinish();
 }
 

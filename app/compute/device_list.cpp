@@ -108,6 +108,10 @@ std::string why_no_device(const std::vector<cl::Platform>& platforms,
 
 }  // namespace
 
+bool DeviceInfo::has_extension(std::string_view extension) const {
+  return std::ranges::count(split(handle.getInfo<CL_DEVICE_EXTENSIONS>(), ' '), extension) > 0;
+}
+
 std::vector<cl::Platform> list_platforms() {
   std::vector<cl::Platform> platforms;
   cl_uint count = 0;

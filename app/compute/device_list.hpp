@@ -37,6 +37,7 @@ struct DeviceInfo {
   Extent largest_group_sides;
   int largest_group = 0;
 
+  [[nodiscard]] bool has_extension(std::string_view extension) const;
   /// Oclgrind claims to be a GPU.
   [[nodiscard]] bool is_cpu_or_simulator() const { return is_cpu || platform == "Oclgrind"; }
   [[nodiscard]] bool is_pocl() const { return platform == kPoclPlatform; }

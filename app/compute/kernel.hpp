@@ -26,6 +26,9 @@ struct Kernel {
   std::string origin;     ///< Its file and build options.
   int largest_group = 0;  ///< The most work-items that one of its work-groups can have.
   std::shared_ptr<Pace> pace = std::make_shared<Pace>();
+
+  [[nodiscard]] std::string file() const { return origin.substr(0, origin.find(' ')); }
+  [[nodiscard]] std::string options() const { return origin.substr(origin.find(' ') + 1); }
 };
 
 using Argument = std::variant<cl::Buffer, cl::Image2D, cl_int, cl_uint, cl_float>;

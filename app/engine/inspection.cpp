@@ -20,10 +20,9 @@ std::string compiled_text(const cl::Kernel& kernel) {
 
 Listing listing_of(const Launch& launch, const cl::Device& device, const Sources& sources) {
   const Kernel& kernel = launch.kernel;
-  const std::size_t gap = kernel.origin.find(' ');
   Listing listing{.name = kernel.handle.getInfo<CL_KERNEL_FUNCTION_NAME>(),
-                  .file = kernel.origin.substr(0, gap),
-                  .options = kernel.origin.substr(gap + 1),
+                  .file = kernel.file(),
+                  .options = kernel.options(),
                   .compiled = compiled_text(kernel.handle)};
   listing.source = sources.load(listing.file);
   const auto size = [](Extent extent) { return to_string(extent, extent.z > 1 ? 3 : 2); };

@@ -15,7 +15,7 @@ bool runs_edited_code(const Workload& workload, const Sources& sources) {
   if (sources.digest().empty()) return false;
   std::set<std::string> files;
   for (const Launch& launch : workload.step(0, std::vector<cl::Buffer>(workload.outputs().size())))
-    files.insert(launch.kernel.origin.substr(0, launch.kernel.origin.find(' ')));
+    files.insert(launch.kernel.file());
   for (const ShaderPass& pass : workload.passes()) files.insert(pass.file);
   return std::ranges::any_of(
       files, [&](const std::string& file) { return sources.load(file) != Sources().load(file); });

@@ -31,13 +31,12 @@ class HostWriter {
     for (const Argument& argument : launch.arguments)
       arguments.push_back(std::visit([&](const auto& value) { return spell(value); }, argument));
 
-    const std::size_t gap = launch.kernel.origin.find(' ');
-    const std::string source = launch.kernel.origin.substr(0, gap);
+    const std::string source = launch.kernel.file();
     const std::string file = std::filesystem::path(source).filename();
     files[file] = sources_.load(source);
     code += fmt::format("  kernel = build(\"{}\", \"{}\", \"{}\");\n", file,
                         launch.kernel.handle.getInfo<CL_KERNEL_FUNCTION_NAME>(),
-                        launch.kernel.origin.substr(gap + 1));
+                        launch.kernel.options());
     for (int place = 0; const std::string& argument : arguments)
       code += fmt::format("  ARGUMENT({}, {});\n", place++, argument);
     const Extent group = launch.group.value_or(Extent());

@@ -1,7 +1,5 @@
 #include "features/build_program.hpp"
 
-#include <algorithm>
-
 #include "core/text.hpp"
 #include "platform/pocl_cache.hpp"
 
@@ -16,10 +14,6 @@ cl::Program build_program(const Device& device, const std::string& source, const
     throw DeviceError("{}", trouble);
   const std::string log(trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle)));
   throw BuildFailure("The program", log.empty() ? describe(cl::Error(status, "clBuildProgram")) : log, false);
-}
-
-bool has_extension(const Device& device, std::string_view name) {
-  return std::ranges::count(split(device.info().handle.getInfo<CL_DEVICE_EXTENSIONS>(), ' '), name) > 0;
 }
 
 }  // namespace clscope::features

@@ -12,7 +12,4 @@ namespace clscope::features {
 cl::Program build_program(const Device& device, const std::string& source,
                           const std::string& options = "-cl-std=CL1.2 -w");
 
-/// Whether the device lists this extension.
-bool has_extension(const Device& device, std::string_view name);
-
 }  // namespace clscope::features

@@ -243,7 +243,7 @@ std::string unmet_requirement(const Device& device, const ProgramTest& test) {
       return extension;
   }
   for (const std::string& extension : test.device_extensions) {
-    if (!has_extension(device, extension)) return extension;
+    if (!device.info().has_extension(extension)) return extension;
   }
   if (language_version(device, test) < test.least_version)
     return fmt::format("OpenCL C {}.{}", test.least_version / 10, test.least_version % 10);

@@ -175,7 +175,7 @@ std::unique_ptr<Exchange> open_external(const Device& device, const std::vector<
 }  // namespace
 
 bool imports_memory(const DeviceInfo& device) {
-  return contains_ignoring_case(device.handle.getInfo<CL_DEVICE_EXTENSIONS>(), kImportExtension);
+  return device.has_extension(kImportExtension);
 }
 
 const Route kExternalRoute{.name = "external", .open = open_external, .gains_from_batches = true};

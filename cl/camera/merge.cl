@@ -1,5 +1,5 @@
 // Non-local means through time. Each neighbouring frame offers a pixel one candidate, where its tile has moved to.
-// That counts in full if their patches of 5x5 differ by no more than noise does, and fades out quickly beyond.
+// That counts in full if their patches of 5x5 differ by no more than noise does, and fades out beyond.
 // What noise is left, the pyramid's filters remove, so they are told how much that is.
 //
 // Macros: with COLOURS_ONLY it takes U and V at their own size, which is the pyramid's second level.
@@ -94,8 +94,8 @@ TEAM_KERNEL merge(__global const SAMPLE* restrict frame, __global const SAMPLE* 
 
     UNROLL for (int i = 0; i < TILE; ++i) {
       // A faint thing that moves changes the patch's mean, long before it stands out from the noise in one pixel.
-      const Real weight = power_of_two(-at_least(distances[i] - TUNE_A * 0.01f, 0) * (TUNE_B * 0.01f) -
-                                       at_least(shifts[i] * shifts[i] * to_shift - TUNE_C * 0.01f, 0) * (TUNE_D * 0.01f) - TUNE_G * 0.01f);
+      const Real weight = power_of_two(-0.7f * at_least(distances[i] - 1.25f, 0) -
+                                       0.15f * at_least(shifts[i] * shifts[i] * to_shift - 3, 0));
       weights[i] += weight;
       squared_weights[i] += weight * weight;
       weighted_distances[i] += weight * distances[i];
@@ -112,8 +112,8 @@ TEAM_KERNEL merge(__global const SAMPLE* restrict frame, __global const SAMPLE* 
     }
     if (COLOURS_ONLY) continue;
     // Frames that differ by less than their noise have it in common, as repeated and compressed ones do.
-    const Real independence = at_most(weighted_distances[i] * reciprocal(weights[i] + 1e-3f) * (TUNE_E * 0.01f), 1);
+    const Real independence = at_most(weighted_distances[i] * reciprocal(weights[i] + 1e-3f) * 1.67f, 1);
     const Real left = (1 + squared_weights[i]) * own_share * own_share;
-    store_columns(merged + place - level.plane, 1 - TUNE_F * 0.01f * independence * (1 - left), 2, TEAM - 2);
+    store_columns(merged + place - level.plane, 1 - independence * (1 - left), 2, TEAM - 2);
   }
 }

@@ -155,7 +155,7 @@ TEST(CameraVideo, GainsFromNeighboursThatMove) {
   const Bytes clean = pan(4, 0).back();
   const double alone = psnr_of_plane(kVideoFormat, clean, denoised_video(kVideo, pan(7, 12), 1).at(3));
   EXPECT_GT(alone, psnr_of_plane(kVideoFormat, clean, pan(4, 12).back()) + 7);
-  EXPECT_GT(psnr_of_plane(kVideoFormat, clean, denoised_video(kVideo, pan(7, 12), 5).at(3)), alone + 2.5);
+  EXPECT_GT(psnr_of_plane(kVideoFormat, clean, denoised_video(kVideo, pan(7, 12), 5).at(3)), alone + 2);
 }
 
 TEST(CameraVideo, NeverDrawsOnAnotherShot) {

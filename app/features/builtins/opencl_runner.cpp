@@ -22,7 +22,7 @@ Rules rules_of(const Device& device) {
   Rules rules{.is_embedded = handle.getInfo<CL_DEVICE_PROFILE>() == "EMBEDDED_PROFILE"};
   for (const Scalar type : {kHalf, kDouble, kLong, kUlong}) {
     const bool is_optional = type.is_float || rules.is_embedded;
-    if (is_optional && !has_extension(device, extension_for(type))) rules.missing_types.push_back(type);
+    if (is_optional && !device.info().has_extension(extension_for(type))) rules.missing_types.push_back(type);
   }
   constexpr std::array<cl_device_info, 3> kQueries{CL_DEVICE_HALF_FP_CONFIG, CL_DEVICE_SINGLE_FP_CONFIG,
                                                    CL_DEVICE_DOUBLE_FP_CONFIG};

@@ -1,23 +1,8 @@
 #include "filters/camera/merger.hpp"
 
-#include <cstdlib>
-
 #include "filters/camera/model.hpp"
 
 namespace clscope::camera {
-
-static Defines tune(int colours) {
-  Defines d{{"TEMPORAL", 1}, {"COLOURS_ONLY", colours}};
-  for (auto [n, v] : {std::pair{"TUNE_A", 125},
-                      {"TUNE_B", 300},
-                      {"TUNE_C", 300},
-                      {"TUNE_D", 30},
-                      {"TUNE_E", 167},
-                      {"TUNE_F", 100},
-                      {"TUNE_G", 0}})
-    d[n] = std::getenv(n) ? std::atoi(std::getenv(n)) : v;
-  return d;
-}
 
 Merger::Merger(Device& device, const Task& task)
     : format_(task.format),
@@ -26,10 +11,10 @@ Merger::Merger(Device& device, const Task& task)
       halve_guide_(maker_.build_for_samples("motion", "halve_guide", {{"RADIUS", 1}})),
       search_(maker_.build_for_samples("motion", "match", {{"RADIUS", kWidestSearch}})),
       refine_(maker_.build_for_samples("motion", "match", {{"RADIUS", 1}})),
-      merge_(maker_.build_for_samples("merge", "merge", tune(0))),
+      merge_(maker_.build_for_samples("merge", "merge", {{"TEMPORAL", 1}, {"COLOURS_ONLY", 0}})),
       guides_(device.allocate(static_cast<std::size_t>(guide_start(kGuideLevels)) * task.slots)),
       vectors_(device.allocate(sizeof(cl_int2) * vector_start(kGuideLevels))) {
-  if (format_.has_halved_colours()) merge_colours_ = maker_.build_for_samples("merge", "merge", tune(1));
+  if (format_.has_halved_colours()) merge_colours_ = maker_.build_for_samples("merge", "merge", {{"TEMPORAL", 1}, {"COLOURS_ONLY", 1}});
 }
 
 std::vector<Launch> Merger::make_guides(const Frame& frame) const {

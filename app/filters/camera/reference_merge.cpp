@@ -154,7 +154,7 @@ Patch<Merged> ExactMerger::merged_tile(int level, Index tile, std::span<const In
               }
               const double shift = mean * mean / (2 * estimate_.constants[kPatchVariances + first]);
               const double weight =
-                  std::exp2(-3 * std::max(distance - 1.25, 0.0) - 0.3 * std::max(shift - 3, 0.0));
+                  std::exp2(-0.7 * std::max(distance - 1.25, 0.0) - 0.15 * std::max(shift - 3, 0.0));
               weights += weight;
               squared_weights += weight * weight;
               weighted_distances += weight * distance;

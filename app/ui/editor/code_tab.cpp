@@ -16,7 +16,7 @@ namespace {
 std::vector<std::string> files_run_by(const Workload& workload, const Sources& sources) {
   std::vector<std::string> mains;
   for (const Launch& launch : workload.step(0, std::vector<cl::Buffer>(workload.outputs().size())))
-    mains.push_back(launch.kernel.origin.substr(0, launch.kernel.origin.find(' ')));
+    mains.push_back(launch.kernel.file());
   for (const ShaderPass& pass : workload.passes()) mains.push_back(pass.file);
   std::ranges::reverse(mains);
   std::vector<std::string> files;

@@ -4,10 +4,9 @@
 #include <imgui.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "ui/events.hpp"
-#include "ui/widgets/theme.hpp"
+#include "ui/widgets/key_list.hpp"
 
 namespace clscope {
 namespace {
@@ -180,30 +179,14 @@ bool press_key(Application& app, const Keystroke& stroke) {
 }
 
 void draw_keys(Application& app) {
+  std::vector<KeyLine> lines;
   const std::vector<KeyGroup> groups = key_groups(app);
-  const ImVec2 display = ImGui::GetIO().DisplaySize;
-  ImGui::SetNextWindowPos({display.x / 2, display.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::SetNextWindowSizeConstraints({}, display);
-  ImGui::SetNextWindowFocus();
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {std::floor(1.6F * em()), std::floor(1.1F * em())});
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0.7F * em());
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
-  ImGui::Begin("keys", nullptr,
-               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
   for (const KeyGroup& group : groups) {
-    ImGui::BeginGroup();
-    unwrapped_text(group.title, colour::kAccent, Font::kTitle);
-    for (const Key& key : group.keys) {
-      unwrapped_text(key.label, colour::kText, Font::kBold);
-      ImGui::SameLine(5.6F * em());
-      ImGui::TextUnformatted(key.help);
-    }
-    ImGui::EndGroup();
-    if (&group != &groups.back() && display.x > 42 * em()) ImGui::SameLine(0, 2 * em());
+    lines.push_back({group.title});
+    for (const Key& key : group.keys) lines.push_back({key.label, key.help});
   }
+  draw_key_list(lines);
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) app.window.shows_keys = false;
-  ImGui::End();
-  ImGui::PopStyleVar(3);
 }
 
 }  // namespace clscope

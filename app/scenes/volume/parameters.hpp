@@ -22,9 +22,11 @@ constexpr ExtentParam kSize{.name = "size",
                             .max = 16384,
                             .presets = kSizePresets,
                             .help = "Voxels along each side"};
+constexpr std::array<std::string_view, 2> kFormatLabels{"Half", "Float"};
 constexpr ChoiceParam kFormat{
     .name = "format",
     .choices = kFormats,
+    .choice_labels = kFormatLabels,
     .automatic = true,
     .help = "How voxels are stored; auto is r32f for a file, else r16f. Sums are always float32"};
 constexpr IntParam kPasses{

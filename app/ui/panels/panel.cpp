@@ -15,21 +15,63 @@
 namespace clscope {
 namespace {
 
+/// With more sketches than this, they share one list instead of having a button each.
+constexpr std::ptrdiff_t kMostSketchButtons = 3;
+
+// A place is one of the session's jobs, or the one after them for the driver checks.
+
+std::string_view title_of_place(const Application& app, std::size_t place) {
+  const auto& jobs = app.session.jobs();
+  return place < jobs.size() ? jobs[place].scene->title : "Features";
+}
+
+std::string describe_place(const Application& app, std::size_t place) {
+  const auto& jobs = app.session.jobs();
+  std::string help(place < jobs.size() ? jobs[place].scene->summary : kFeaturesSummary);
+  for (std::size_t key = 0; key < 9; ++key) {
+    if (app.place_of_key(key) == place) help += fmt::format(". Key {}", key + 1);
+  }
+  return help;
+}
+
+void draw_sketch_list(Application& app, const std::vector<std::size_t>& places) {
+  const std::size_t selected = app.selected();
+  const bool is_on = std::ranges::count(places, selected) > 0;
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, is_on ? colour::kSelected : colour::kField);
+  const bool is_open = begin_combo("##sketches", is_on ? std::string(title_of_place(app, selected))
+                                                       : fmt::format("{} sketches", places.size()));
+  ImGui::PopStyleColor();
+  if (!is_open) return;
+  for (const std::size_t place : places) {
+    ImGui::PushID(static_cast<int>(place));
+    if (ImGui::Selectable(std::string(title_of_place(app, place)).c_str(), place == selected))
+      app.select(place);
+    tooltip(describe_place(app, place));
+    ImGui::PopID();
+  }
+  end_combo();
+}
+
 void draw_scene_buttons(Application& app) {
   const auto& jobs = app.session.jobs();
+  const bool lists_sketches = std::ranges::count_if(jobs, [](const Job& job) {
+                                return static_cast<bool>(job.scene->sketch);
+                              }) > kMostSketchButtons;
+  std::vector<std::size_t> buttons;
+  std::vector<std::size_t> listed;
+  for (std::size_t place = 0; place <= jobs.size(); ++place)
+    (lists_sketches && place < jobs.size() && jobs[place].scene->sketch ? listed : buttons).push_back(place);
+  std::vector<std::string_view> titles(buttons.size());
+  std::ranges::transform(buttons, titles.begin(),
+                         [&](std::size_t place) { return title_of_place(app, place); });
+
   push_font(Font::kBold);
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0.3F * em()});
-  std::vector<std::string_view> titles(jobs.size());
-  std::ranges::transform(jobs, titles.begin(), [](const Job& job) { return job.scene->title; });
-  titles.emplace_back("Features");
-  const auto describe = [&](std::size_t place) {
-    std::string help(place < jobs.size() ? jobs[place].scene->summary : kFeaturesSummary);
-    for (std::size_t key = 0; key < 9; ++key) {
-      if (app.place_of_key(key) == place) help += fmt::format(". Key {}", key + 1);
-    }
-    return help;
-  };
-  if (const auto place = toggle_rows(titles, app.selected(), describe)) app.select(*place);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {ImGui::GetStyle().FramePadding.x, 0.3F * em()});
+  if (const auto pressed =
+          toggle_rows(titles, std::ranges::find(buttons, app.selected()) - buttons.begin(),
+                      [&](std::size_t button) { return describe_place(app, buttons[button]); }))
+    app.select(buttons[*pressed]);
+  if (lists_sketches) draw_sketch_list(app, listed);
   ImGui::PopStyleVar();
   ImGui::PopFont();
 }

@@ -27,7 +27,8 @@ std::vector<Room>& rooms_of_this_frame() {
 }
 
 void draw_pill(const std::string& words, ImVec2 at, ImVec2 anchor, ImU32 tint, Font with, bool may_move) {
-  const ImVec2 padding{(with == Font::kSmall ? 0.5F : 0.7F) * em(), 0.3F * em()};
+  // A sign or a single letter gets a round pill.
+  const ImVec2 padding{(with == Font::kSmall || words.size() == 1 ? 0.45F : 0.7F) * em(), 0.3F * em()};
   const float width = std::max(ImGui::GetWindowWidth() - 2.5F * em(), 4 * em());
   const std::string lines = wrapped(words, width, with);
   push_font(with);

@@ -234,9 +234,12 @@ std::optional<std::size_t> toggle_rows(std::span<const std::string_view> labels,
     } while (end < labels.size() && widths[end] + gap <= left);
     for (std::size_t place = first; place < end; ++place) {
       if (place > first) ImGui::SameLine();
+      // Two sketches can have one title.
+      ImGui::PushID(static_cast<int>(place));
       if (toggle(std::string(labels[place]).c_str(), place == chosen,
                  widths[place] + left / static_cast<float>(end - first)))
         pressed = place;
+      ImGui::PopID();
       if (describe && ImGui::IsItemHovered()) tooltip(describe(place));
     }
   }

@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "graphics/picture/picture_view.hpp"
 #include "ui/panels/tabs.hpp"
+#include "ui/viewport/pane.hpp"
 #include "ui/widgets/chart.hpp"
 #include "ui/widgets/parameter_widget.hpp"
 #include "ui/widgets/theme.hpp"
@@ -117,11 +119,17 @@ void draw_settings(Session& session, const Settings& settings, const Settings& i
 
 /// `running` is the pipeline on screen if that is of the selected scene, or else null.
 void draw_look(Session& session, const Pipeline* running) {
-  const auto controls = view_type(session.job().scene->view).controls;
-  if (controls == nullptr || session.is_comparing())
-    return draw_settings(session, session.look(), session.look());
+  if (session.is_comparing()) return draw_settings(session, session.look(), session.look());
+  const Scene& scene = *session.job().scene;
+  const ViewType& view = view_type(scene.view);
   const bool is_shown = running != nullptr && !running->shown().empty();
-  for (const Parameter& parameter : controls(is_shown ? running->shown()[0] : nullptr, session.look())) {
+  for (const Parameter& parameter :
+       view.controls != nullptr ? view.controls(is_shown ? running->shown()[0] : nullptr, session.look())
+                                : view.parameters) {
+    const bool compares =
+        name_of(parameter) == kWipe.name ||
+        (scene.view == ViewKind::kPicture && name_of(parameter) == picture_view::kAfter.name);
+    if (compares && !has_before(scene)) continue;
     const Value value =
         std::ranges::find(session.look().entries(), name_of(parameter), &Settings::Entry::name)->value;
     if (const auto edit = parameter_widget({parameter, value}, value)) session.set(name_of(parameter), *edit);

@@ -13,6 +13,9 @@
 
 namespace clscope {
 
+/// A sketch with no input has no "before" to wipe to.
+inline bool has_before(const Scene& scene) { return !scene.sketch || scene.takes != InputKind::kNone; }
+
 /// What a pane draws: a running scene, or a recorded picture beside the live one.
 struct PaneContent {
   View& view;
@@ -22,10 +25,8 @@ struct PaneContent {
   const Pipeline* pipeline = nullptr;  ///< Null for a recorded picture.
   std::uint64_t data_version = 0;
 
-  /// A sketch with no input has no "before" to wipe to.
   [[nodiscard]] bool has_wipe() const {
-    const Scene* scene = pipeline != nullptr ? pipeline->job().scene : nullptr;
-    return look.has(kWipe.name) && (scene == nullptr || !scene->sketch || scene->takes != InputKind::kNone);
+    return look.has(kWipe.name) && (pipeline == nullptr || has_before(*pipeline->job().scene));
   }
   [[nodiscard]] const ViewType& type() const {
     return view_type(pipeline != nullptr ? pipeline->job().scene->view : ViewKind::kPicture);

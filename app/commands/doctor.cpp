@@ -52,8 +52,7 @@ struct DoctorProtocol {
 
 Facts facts_of(const DeviceInfo& device) {
   Facts facts = describe(device, {});
-  const bool lists_sharing =
-      device.has_extension("cl_khr_gl_sharing");
+  const bool lists_sharing = device.has_extension("cl_khr_gl_sharing");
   facts.insert({{"index", std::to_string(device.index)},
                 {"type", device.is_gpu   ? "GPU"
                          : device.is_cpu ? "CPU"

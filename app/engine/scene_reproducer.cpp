@@ -35,8 +35,7 @@ class HostWriter {
     const std::string file = std::filesystem::path(source).filename();
     files[file] = sources_.load(source);
     code += fmt::format("  kernel = build(\"{}\", \"{}\", \"{}\");\n", file,
-                        launch.kernel.handle.getInfo<CL_KERNEL_FUNCTION_NAME>(),
-                        launch.kernel.options());
+                        launch.kernel.handle.getInfo<CL_KERNEL_FUNCTION_NAME>(), launch.kernel.options());
     for (int place = 0; const std::string& argument : arguments)
       code += fmt::format("  ARGUMENT({}, {});\n", place++, argument);
     const Extent group = launch.group.value_or(Extent());

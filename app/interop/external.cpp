@@ -174,9 +174,7 @@ std::unique_ptr<Exchange> open_external(const Device& device, const std::vector<
 
 }  // namespace
 
-bool imports_memory(const DeviceInfo& device) {
-  return device.has_extension(kImportExtension);
-}
+bool imports_memory(const DeviceInfo& device) { return device.has_extension(kImportExtension); }
 
 const Route kExternalRoute{.name = "external", .open = open_external, .gains_from_batches = true};
 

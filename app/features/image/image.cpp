@@ -175,7 +175,8 @@ std::vector<Job> jobs_on(const Target& target, const ImageCheck& check, std::str
     unsupported = "images";
     return {};
   }
-  if (check.writes && check.type->axes == 3 && !target.device.info().has_extension("cl_khr_3d_image_writes")) {
+  if (check.writes && check.type->axes == 3 &&
+      !target.device.info().has_extension("cl_khr_3d_image_writes")) {
     unsupported = "cl_khr_3d_image_writes";
     return {};
   }

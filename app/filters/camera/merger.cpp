@@ -14,7 +14,8 @@ Merger::Merger(Device& device, const Task& task)
       merge_(maker_.build_for_samples("merge", "merge", {{"TEMPORAL", 1}, {"COLOURS_ONLY", 0}})),
       guides_(device.allocate(static_cast<std::size_t>(guide_start(kGuideLevels)) * task.slots)),
       vectors_(device.allocate(sizeof(cl_int2) * vector_start(kGuideLevels))) {
-  if (format_.has_halved_colours()) merge_colours_ = maker_.build_for_samples("merge", "merge", {{"TEMPORAL", 1}, {"COLOURS_ONLY", 1}});
+  if (format_.has_halved_colours())
+    merge_colours_ = maker_.build_for_samples("merge", "merge", {{"TEMPORAL", 1}, {"COLOURS_ONLY", 1}});
 }
 
 std::vector<Launch> Merger::make_guides(const Frame& frame) const {

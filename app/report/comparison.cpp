@@ -28,9 +28,12 @@ Facts conditions_of(const Result& result) {
   Facts conditions = result.chosen_settings();
   // The count that was used is compared instead: it decides what the outputs and pictures hold.
   conditions.erase("parts");
-  // A report from before heat maps showed their inputs lacks this setting, and its numbers can still be
-  // compared.
-  if (conditions.contains("inputs") && conditions.at("inputs") == "shown") conditions.erase("inputs");
+  // Older reports lack these settings. At these values, their numbers can still be compared.
+  static const Facts newer{{"inputs", "shown"}, {"method", "auto"}, {"luma", "1"},
+                           {"chroma", "1"},     {"frames", "auto"}, {"noise", "auto"}};
+  for (const auto& [name, value] : newer) {
+    if (conditions.contains(name) && conditions.at(name) == value) conditions.erase(name);
+  }
   conditions.insert({{"--size", result.size},
                      {"--seed", std::to_string(result.seed)},
                      {"--frame", std::to_string(result.frame)},

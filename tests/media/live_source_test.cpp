@@ -96,7 +96,7 @@ TEST(CameraDecoder, YuyvHonoursMatrixRangeAndPadding) {
   }
   for (const bool full : {false, true}) {
     for (const auto& [matrix, red, blue] :
-         {std::tuple{LumaShares::kBt601, 0.299, 0.114}, {LumaShares::kBt709, 0.2126, 0.0722}}) {
+         {std::tuple{LumaWeights::kBt601, 0.299, 0.114}, {LumaWeights::kBt709, 0.2126, 0.0722}}) {
       CameraDecoder decoder({{V4L2_PIX_FMT_YUYV, {16, 8}}, 40, matrix, full});
       EXPECT_THAT(colour_at(as_camera_would(decoder, bytes).value(), 1, 7),
                   is_near(standard_rgb({0x78, 0x5a, 0xaa}, red, blue, full), 0.6));

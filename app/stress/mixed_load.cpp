@@ -77,7 +77,7 @@ Kernel MixedLoad::build_kernel(const Request& request) {
   return device_.kernel(kMixedKernelFile, "load_all", defines);
 }
 
-/// Gives a trip as many rounds as fit in the time that its memory does, so that neither waits for the other.
+/// Gives a trip as many rounds as take the time that its memory does, so that neither waits for the other.
 /// Each is timed alone, and the rounds on one compute unit, so that a part load does not start with a full
 /// one.
 void MixedLoad::balance(Progress& progress) {
@@ -93,7 +93,7 @@ void MixedLoad::balance(Progress& progress) {
   };
   const double round_ms = ms_per_trip(1, kMostRoundsPerTrip, 8) / kMostRoundsPerTrip;
   const double memory_ms = ms_per_trip(device_.info().compute_units, 0, 256);
-  rounds_ = static_cast<int>(std::clamp<double>(memory_ms / round_ms, 1, kMostRoundsPerTrip));
+  rounds_ = static_cast<int>(std::clamp<double>(std::round(memory_ms / round_ms), 1, kMostRoundsPerTrip));
   trips_per_launch_ = kMixedLaunchMs / (memory_ms + rounds_ * round_ms);
 
   const Launch buffers{kernel_, {table_, memory_.chunks().front().buffer, findings_}};

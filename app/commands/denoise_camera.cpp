@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <climits>
+#include <cmath>
 #include <mutex>
 
 #include "commands/denoise_method.hpp"
@@ -20,7 +22,12 @@ double levels_as_a_photo(const PictureLayer& layer) {
   for (std::size_t pixel = 0; pixel < samples.size() / 4; pixel += (samples.size() / 4 / kMostSamples) | 1)
     some.insert(some.end(), &samples[4 * pixel], &samples[4 * pixel + 3]);
   std::ranges::sort(some);
-  const double range = std::max(some[some.size() * 199 / 200] - some[some.size() / 200], 64);
+  const auto width_without = [&](std::size_t one_in) {
+    return some[some.size() - 1 - some.size() / one_in] - some[some.size() / one_in];
+  };
+  // Stars, or marks for missing data, may be far from all else.
+  const int bulk = width_without(6);
+  const double range = std::max(std::min(width_without(200), bulk > 0 ? 5 * bulk : INT_MAX), 64);
   return std::clamp(layer.levels_to_white, range / 2, range * 4);
 }
 

@@ -49,9 +49,22 @@ INLINE Real colour_sample(__global const float* colours, Level level, int channe
   return sums.all * (1.0f / (1 << SHIFT_X + SHIFT_Y));
 }
 
+// Strong noise also shifts the mean: a tone curve bends it toward black, and clipping cuts off its tails. Pure black
+// and white stay as they are.
+INLINE void restore_tone(Real* channels, __global const float* shares) {
+  const Real level = at_most(at_least(channels[0], 0), 255);
+  const Real from_grey = level * (1.0f / 255) - 0.4f;
+  const Real near_black = power_of_two(level * (-1.0f / 24)), near_white = power_of_two((level - 255) * (1.0f / 24));
+  const Real share = at_most(level * 0.25f, 1) * at_most((255 - level) * 0.25f, 1);
+  UNROLL for (int k = 0; k < 3; ++k, shares += 4) {
+    channels[k] += share * (shares[0] + shares[1] * from_grey + shares[2] * near_black + shares[3] * near_white);
+  }
+}
+
 // `colours` is of the second level if they are HALVED. Alpha comes from `noisy`.
 __kernel void pack(__global const float* restrict brightness, __global const float* restrict colours,
-                   __global const SAMPLE* restrict noisy, __global SAMPLE* restrict frame, int white, PICTURE_PARAMETERS) {
+                   __global const float* restrict constants, __global const SAMPLE* restrict noisy,
+                   __global SAMPLE* restrict frame, int white, PICTURE_PARAMETERS) {
   const Picture picture = PICTURE;
   const Plane first = picture.planes[0];
   const Level level = level_of(first.width, first.height);
@@ -60,17 +73,18 @@ __kernel void pack(__global const float* restrict brightness, __global const flo
   UNROLL for (int row = 0; row < ROWS; ++row) {
     const int y = get_global_id(1) * ROWS + row;
     if (y >= level.height) return;
-    const Real mean = AT(float, brightness + place_of(level, 0, x, y));
 #if STORAGE < RGB
-    put_plane(frame, first, x, y, rounded(mean, to_levels, white));
+    put_plane(frame, first, x, y, rounded(AT(float, brightness + place_of(level, 0, x, y)), to_levels, white));
     if (STORAGE == GREY || x >= picture.planes[1].width || y >= picture.planes[1].height) continue;
     UNROLL for (int k = 1; k < 3; ++k) {
       const Real colour = colour_sample(colours, HALVED ? coarser(level) : level, k, x, y);
       put_plane(frame, picture.planes[k], x, y, rounded(colour, to_levels, white));
     }
 #else
-    const Real red_less_blue = AT(float, colours + place_of(level, 1, x, y));
-    const Real magenta = AT(float, colours + place_of(level, 2, x, y)) * (2.0f / 3);
+    Real channels[3];
+    UNROLL for (int k = 0; k < 3; ++k) channels[k] = AT(float, (k == 0 ? brightness : colours) + place_of(level, k, x, y));
+    restore_tone(channels, constants + TONE);
+    const Real mean = channels[0], red_less_blue = channels[1], magenta = channels[2] * (2.0f / 3);
     const WITH_LANES(uint) rgb[3] = {rounded(mean + magenta + red_less_blue, to_levels, white),
                                      rounded(mean - 2 * magenta, to_levels, white),
                                      rounded(mean + magenta - red_less_blue, to_levels, white)};

@@ -76,12 +76,12 @@ TEAM_KERNEL measure_cells(__global const SAMPLE* restrict frame, __global const 
       }
     }
   }
-  features[FEATURES - 1] = 8 * brightness;
+  features[FEATURES - 1] = 8 * from_0_to_1(brightness);
 
   if (COLUMN > 0) return;
   UNROLL for (int i = 0; i < FEATURES; ++i) table[i * MOST_CELLS + cell] = features[i];
-  // Clipped and perfectly plain cells say nothing of the noise.
-  const float unclipped = from_0_to_1(fmin(brightness - 0.01f, 0.98f - brightness) * 25);
+  // Clipped and perfectly plain cells say next to nothing of the noise.
+  const float unclipped = fmax(from_0_to_1(fmin(brightness - 0.01f, 0.98f - brightness) * 25), 0.02f);
   table[WEIGHTS * MOST_CELLS + cell] = cell < across * down ? unclipped * from_0_to_1(4 * coarse_energy) + 0.001f : 0;
   float detail = 0;
   UNROLL for (int band = 0; band < 5; ++band) detail += features[band] * (1.0f / 5);

@@ -67,16 +67,19 @@ __kernel void predict(__global const float* restrict summaries, __global const f
     const int kind = i < LEVELS * PER_LEVEL ? i % PER_LEVEL : i;
     const bool is_colour = kind < INVERSE_NOISE      ? kind >= VARIANCES + 9
                            : kind < PIXEL_VARIANCES ? kind > INVERSE_NOISE
-                                                    : (kind - PIXEL_VARIANCES) % 3 > 0;
+                           : kind < TONE            ? (kind - PIXEL_VARIANCES) % 3 > 0
+                                                    : kind >= TONE + 4;
     const float strength = is_colour ? chroma : luma;
     const float output = fmin(fmax(outputs[i], -30.0f), 30.0f);
-    const float variance = exp2(output + (is_colour ? colour : brightness) + shift);
+    const float flat_energy = exp2((is_colour ? colour : brightness) + shift);
+    const float variance = exp2(output) * flat_energy;
     constants[i] = kind < INVERSE_NOISE       ? variance * strength * strength
                    : kind < COLOUR_SMOOTHING  ? rsqrt(variance) / fmax(strength, 1.0f)
                    : kind == COLOUR_SMOOTHING ? exp2(output) * chroma * chroma
                    : kind < BIAS              ? exp2(output)
                    : kind < PIXEL_VARIANCES   ? output
-                                              : variance;
+                   : kind < TONE              ? variance
+                                              : output * fmax(sqrt(flat_energy) - 0.5f, 0.0f) / 8 * fmin(strength, 1.0f);
   }
   FOR_EACH(i, 3) noise[i] = sqrt(i == 0 ? measured.x : i == 1 ? (measured.y + measured.z) / 2 : in_samples);
 }

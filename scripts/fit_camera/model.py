@@ -18,7 +18,8 @@ LEVELS, PER_LEVEL = 4, 43
 INVERSE_NOISE, COLOUR_SMOOTHING, FALLOFF, OF_NOISY, OF_NEIGHBOURS, OF_BRIGHTNESS = 27, 30, 31, 32, 34, 36
 EDGE_WEIGHT, BIAS, TRUST, LIFT = 37, 38, 39, 41
 BRIGHTNESS_CURVE = LEVELS * PER_LEVEL
-SIZES = (len(RANK_ENDS) * FEATURES + 4, 48, 24, BRIGHTNESS_CURVE + 8)
+PIXEL_VARIANCES, TONE = BRIGHTNESS_CURVE + 2, BRIGHTNESS_CURVE + 8
+SIZES = (len(RANK_ENDS) * FEATURES + 4, 48, 24, TONE + 12)
 SEARCH_RADIUS, BLOCK = 2, 4
 
 IS_COLOUR = np.array([0, 1, 1])
@@ -159,6 +160,13 @@ def wiener(planes: Array, means: Array, own: Array, variances: Array, curve: Arr
     )
 
 
+def with_tone_restored(planes: Array, shares: Array) -> Array:
+    level = jnp.clip(planes[:, 0], 0, 255)
+    curves = jnp.stack([jnp.ones_like(level), level / 255 - 0.4, 2 ** (-level / 24), 2 ** ((level - 255) / 24)])
+    curves *= jnp.minimum(jnp.minimum(level, 255 - level) / 4, 1)
+    return planes + jnp.einsum("nkc,cnyx->nkyx", shares, curves)
+
+
 def denoised(layers: Layers, noisy: Array, summaries: Array, flags: Array) -> Array:
     """The sides of `noisy` are multiples of 8. `flags` says whether each is YUV, and has halved colours."""
     outputs, levels = predicted(layers, summaries, flags)
@@ -187,4 +195,5 @@ def denoised(layers: Layers, noisy: Array, summaries: Array, flags: Array) -> Ar
             filtered = jnp.concatenate([filtered, colours], 1)
             filtered = jnp.where(for_planes(is_halved), result.repeat(2, 2).repeat(2, 3), filtered)
         result = filtered
-    return result
+    sizes = jnp.maximum(jnp.exp2(levels / 2) - 0.5, 0) / 8 * (1 - flags[:, :1])
+    return with_tone_restored(result, outputs[:, TONE:].reshape(-1, 3, 4) * sizes[..., None])

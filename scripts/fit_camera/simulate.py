@@ -141,19 +141,19 @@ def reduced_in_camera(noise: Picture, clean: Picture, random: Random) -> Picture
     noise = transformed(noise, YCBCR)
     brightness, colours = noise[..., 0].copy(), noise[..., 1:].copy()
     kept = log_uniform(random, 0.03, 0.9)
-    if random.random() < 0.4:
-        fine = clean[..., 1] - blurred(clean[..., 1].copy(), 1.5)
-        edges = blurred(fine * fine, 1.5)
-        kept_here = kept + random.uniform(0, 0.7) * (1 - kept) * edges / (edges + log_uniform(random, 3, 60))
-    else:
-        kept_here = np.full((SIDE, SIDE), kept)
+    fine = clean[..., 1] - blurred(clean[..., 1].copy(), 1.5)
+    edges = blurred(fine * fine, 2.5)
+    edges = edges / (edges + log_uniform(random, 0.5, 30)) * (random.random() < 0.75)
+    kept_here = kept + random.uniform(0, 0.7) * (1 - kept) * edges
     smooth = blurred(brightness, log_uniform(random, 0.5, 2))
     noise[..., 0] = smooth + kept_here * (brightness - smooth)
     smooth = blurred(colours, log_uniform(random, 0.7, 4.5))
     noise[..., 1:] = log_uniform(random, 0.25, 1.6) * (
         smooth + log_uniform(random, 0.01, 0.4) * (colours - smooth)
     )
-    return transformed(noise, np.linalg.inv(YCBCR))
+    noise *= 1 + random.uniform(0, 0.9) * edges[..., None]
+    # What is asked for is the mean of many such pictures, with whatever shift the tone curve gives them all.
+    return transformed(noise - noise.mean((0, 1)), np.linalg.inv(YCBCR))
 
 
 def through_jpeg(picture: Picture, quality: int, sampling: int) -> Picture:
@@ -212,8 +212,8 @@ def simulated_pair(photos: list[NDArray[np.uint8]], random: Random) -> Pair:
     is_grey = random.random() < (0.25 if kind == "clean" else 0.08)
     is_soft = kind == "camera" and random.random() < (0.4 if is_video else 0.9)
     clean = scene(photos, random, 3 if is_soft else 1.3)
-    if is_soft and random.random() < 0.65:
-        clean = blurred(clean, random.uniform(0.5, 1.6))
+    if is_soft and random.random() < 0.85:
+        clean = blurred(clean, random.uniform(0.5, 2))
     if kind == "camera" and random.random() < 0.7:
         # Demosaicing and JPEG leave no fine colour in a long exposure either.
         planes = transformed(clean, YCBCR)

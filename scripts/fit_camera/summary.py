@@ -45,10 +45,10 @@ def summary_of(picture: Picture) -> Picture:
     magnitudes = np.abs(spectra[::3]) @ BAND_MEANS
     peakedness = 4 * (logs[:, 0, 2:4] - np.log2(magnitudes[:, 2:4] ** 2 + 0.02))
     brightness = spectra[::3, 0] / (CELL * 255)
-    features = np.column_stack([logs.reshape(len(logs), -1), peakedness, 8 * brightness])
+    features = np.column_stack([logs.reshape(len(logs), -1), peakedness, 8 * brightness.clip(0, 1)])
 
-    # Clipped and perfectly plain cells say nothing of the noise.
-    unclipped = np.clip(np.minimum(brightness - 0.01, 0.98 - brightness) * 25, 0, 1)
+    # Clipped and perfectly plain cells say next to nothing of the noise.
+    unclipped = np.clip(np.minimum(brightness - 0.01, 0.98 - brightness) * 25, 0.02, 1)
     weights = unclipped * np.clip(energies[:, 0, :3].sum(1) * 4, 0, 1) + 0.001
     detail = logs[:, 0, :5].mean(1) + 0.25 * logs[:, 1:, :3].mean((1, 2))
     ranks = np.clip(0.5 + 4 * (detail[:, None] - detail), 0, 1) @ weights / weights.sum()

@@ -77,7 +77,7 @@ TEST_F(DenoiseFolder, NeverReplacesAnInputOrAnotherResult) {
 
 TEST_F(DenoiseFolder, AWrongResultEndsTheRunWithItsOwnStatus) {
   write_file(path("a/bad.png"), "no picture");
-  plant_fault(path("edited"), "cl/nlm/formula.cl", "DETAIL 0.4f", "DETAIL 0.5f");
+  plant_fault(path("edited"), "cl/camera/convert.cl", "to_levels) + 0.5f", "to_levels) + 0.9f");
   const Ending ending = run("clscope denoise a out --kernel-dir edited");
   EXPECT_THAT(ending, Ends(1, "wrong result"));
   EXPECT_THAT(ending.err, AllOf(HasSubstr("bad.png"), HasSubstr("1 of 3 files still to do")));

@@ -131,6 +131,7 @@ TEST_F(Denoise, EachMistakeGetsOneLineAndWritesNothing) {
            {"in.png out.txt", ".png"},
            {"in.png old.png --set add_noise=1", "add_noise"},
            {"in.png old.png --set search=4", "search must be"},
+           {"in.png old.png --variant cpu --set method=camera", "not one of method=camera"},
            {"in.png old.png --variant all", "unknown variant"},
            {"in.png old.png --device nosuch", "no OpenCL device matches"}}) {
     const Ending ending = run("clscope denoise " + arguments);
@@ -141,7 +142,9 @@ TEST_F(Denoise, EachMistakeGetsOneLineAndWritesNothing) {
 }
 
 TEST_F(Denoise, AWrongResultIsStatusOneAndIsNotWritten) {
+  plant_fault(path("edited"), "cl/camera/convert.cl", "to_levels) + 0.5f", "to_levels) + 0.9f");
   plant_fault(path("edited"), "cl/nlm/formula.cl", "DETAIL 0.4f", "DETAIL 0.5f");
+  EXPECT_THAT(run("clscope denoise in.png old.png --kernel-dir edited --set method=classic"), Ends(1, "wrong result"));
   EXPECT_THAT(run("clscope denoise in.png old.png --kernel-dir edited"), Ends(1, "wrong result"));
   expect_nothing_written();
 }

@@ -55,7 +55,7 @@ TEST_F(Tune, TheFileCommandsUseItToo) {
   ASSERT_THAT(run("ffmpeg -v error -f lavfi -i testsrc=40x30 -frames:v 1 in.png"), Ends(0));
   remember("nlm", {{"search", "3"}, {"patch", "1"}, {"depth", "8"}, {"resolution", "48x48"}},
            {"rows", "tile=8x8"});
-  EXPECT_THAT(run("clscope denoise in.png out.png --set search=3 --set patch=1"),
+  EXPECT_THAT(run("clscope denoise in.png out.png --set method=classic --set search=3 --set patch=1"),
               Ends(0, "by rows tile=8x8"));
   write_file(path("in.raw"), std::string(512, 'a'));
   remember("volume", {{"size", "8x8x8"}, {"format", "r32f"}, {"passes", "1"}, {"edge", "clamp"}},

@@ -41,7 +41,7 @@ KernelMaker::KernelMaker(Device& device, const Task& task)
                {"PER_LEVEL", kPerLevel},
                {"BRIGHTNESS_CURVE", kBrightnessCurve},
                {"PIXEL_VARIANCES", kPixelVariances},
-               {"PATCH_VARIANCES", kPatchVariances}},
+               {"PATCH_VARIANCES", kPatchVariances}, {"TONE", kTone}},
       of_samples_{{"DEPTH", task.format.bits > 8 ? 16 : 8},
                   {"STORAGE", static_cast<int>(task.format.storage)},
                   {"SHIFT_X", shift_of(task.format.subsampling.x)},

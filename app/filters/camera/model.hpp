@@ -38,7 +38,8 @@ enum PictureConstant {
   kBrightnessCurve = kLevels * kPerLevel,
   kPixelVariances = kBrightnessCurve + 2,  ///< Of the noise in each channel.
   kPatchVariances = kPixelVariances + 3,   ///< Of its mean over 5x5 pixels.
-  kConstants = kPatchVariances + 3,
+  kTone = kPatchVariances + 3,  ///< For each channel, the shares of four curves of brightness that are added.
+  kConstants = kTone + 12,
 };
 
 /// The sizes of the first three layers. The last is kConstants.

@@ -167,6 +167,15 @@ Merged shrunk(const Patch<Merged>& fine, int x, int y) {
   return sum;
 }
 
+Channels with_tone_restored(Channels channels, const Estimate& estimate) {
+  const double level = std::clamp(channels[0], 0.0, 255.0);
+  const std::array curves{1.0, level / 255 - 0.4, std::exp2(-level / 24), std::exp2((level - 255) / 24)};
+  const double share = std::min({level / 4, (255 - level) / 4, 1.0});
+  for (int place = 0; place < 12; ++place)
+    channels[place / 4] += share * curves[place % 4] * estimate.constants[kTone + place];
+  return channels;
+}
+
 }  // namespace
 
 ExactDenoiser::ExactDenoiser(const std::vector<Picture>& frames, const Filter& filter)
@@ -233,8 +242,8 @@ void ExactDenoiser::for_each_sample(const Box& box,
           0.5 + kFloatShare * format.white()});
   };
   for_each_in(box, [&](int x, int y) {
-    const auto [brightness, u, v] = results[0](x, y);
-    if (format.storage < Storage::kRgb) return expect(0, x, y, brightness);
+    if (format.storage < Storage::kRgb) return expect(0, x, y, results[0](x, y)[0]);
+    const auto [brightness, u, v] = with_tone_restored(results[0](x, y), estimate_);
     expect(0, x, y, brightness + u + v * 2 / 3);
     expect(1, x, y, brightness - v * 4 / 3);
     expect(2, x, y, brightness - u + v * 2 / 3);

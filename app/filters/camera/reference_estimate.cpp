@@ -78,8 +78,8 @@ Cell measured_cell(const Picture& picture, int left, int top) {
           4 * (cell.features[band] - std::log2(std::pow(magnitudes[band] / counts[band], 2) + 0.02));
     }
     const double brightness = spectrum[0][0] / (kCellSide * 255);
-    cell.features.back() = 8 * brightness;
-    cell.weight = 0.001 + std::clamp(25 * std::min(brightness - 0.01, 0.98 - brightness), 0.0, 1.0) *
+    cell.features.back() = 8 * std::clamp(brightness, 0.0, 1.0);
+    cell.weight = 0.001 + std::clamp(25 * std::min(brightness - 0.01, 0.98 - brightness), 0.02, 1.0) *
                               std::min(4 * (energies[0] + energies[1] + energies[2]), 1.0);
   }
   cell.detail = mean_of(cell.features, 0, 5) +
@@ -213,6 +213,11 @@ Estimate exact_estimate(std::span<const Picture> frames, const Filter& filter) {
     own[kColourSmoothing] *= strengths[1] * strengths[1];
   }
   for (int place = 0; place < 6; ++place) to_variance(estimate.constants[kPixelVariances + place], place % 3);
+  for (int place = 0; place < 12; ++place) {
+    const int k = place / 4;
+    estimate.constants[kTone + place] *=
+        std::max(std::sqrt(gain * std::exp2(levels[k])) - 0.5, 0.0) / 8 * std::min(strengths[k], 1.0);
+  }
   return estimate;
 }
 

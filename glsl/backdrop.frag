@@ -1,5 +1,4 @@
+#include "pixel.glsl"
 #include "backdrop.glsl"
-
-out vec4 colour;
 
 void main() { colour = vec4(backdrop(), 1.0); }

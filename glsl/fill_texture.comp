@@ -1,8 +1,14 @@
-// Copies whole slices of a buffer into a 3D texture, as integers, so that every bit arrives. An invocation takes
-// RUN rows of one column, to have that many loads under way.
+// Copies whole slices of a buffer into a 2D or 3D texture, as integers, so that every bit arrives. An invocation
+// takes RUN rows of one column, to have that many loads under way.
 layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
 layout(binding = 0) uniform usamplerBuffer source;
+#if AXES == 3
 layout(binding = 0) writeonly uniform uimage3D target;
+#define Texel ivec3
+#else
+layout(binding = 0) writeonly uniform uimage2D target;
+#define Texel ivec2
+#endif
 
 uniform ivec3 size;
 uniform int first_slice;
@@ -17,5 +23,5 @@ void main() {
     texels[row] = texelFetch(source, first_texel + (place.z * size.y + min(place.y + row, size.y - 1)) * size.x + place.x);
   }
   // OpenGL drops a store that lies outside the image.
-  for (int row = 0; row < RUN; ++row) imageStore(target, place + ivec3(0, row, first_slice), texels[row]);
+  for (int row = 0; row < RUN; ++row) imageStore(target, Texel(place + ivec3(0, row, first_slice)), texels[row]);
 }

@@ -19,7 +19,12 @@ Framebuffer::Framebuffer(Extent size, int samples)
     glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples_, format, size.x, size.y);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer.name());
   };
-  attach(colour_, GL_RGBA8, GL_COLOR_ATTACHMENT0);
+  if (samples_ > 0) {
+    attach(multisampled_colour_, GL_RGBA8, GL_COLOR_ATTACHMENT0);
+  } else {
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                         colour_.emplace(picture_layout(size), Use::kTexture2d).name(), 0);
+  }
   attach(depth_, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
   require_no_gl_error("making an offscreen picture");
   if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "core/array.hpp"
 #include "graphics/handle.hpp"
+#include "graphics/storage.hpp"
 
 namespace clscope {
 
@@ -32,7 +34,8 @@ class Framebuffer {
   int samples_;
   std::unique_ptr<Framebuffer> single_sample_;
   FramebufferHandle framebuffer_;
-  RenderbufferHandle colour_;
+  std::optional<Storage> colour_;  ///< With one sample it is a texture, which compute shaders can write.
+  RenderbufferHandle multisampled_colour_;
   RenderbufferHandle depth_;
 };
 

@@ -1,5 +1,6 @@
 #include "graphics/shader.hpp"
 
+#include <algorithm>
 #include <array>
 #include <glm/mat4x4.hpp>
 #include <string>
@@ -9,6 +10,8 @@
 
 namespace clscope {
 namespace {
+
+constexpr Extent kPixelGroup{16, 8};
 
 /// The log of a shader or program whose `step` failed, or nothing.
 std::optional<std::string> failure_of(GLuint name, GLenum step, PFNGLGETSHADERIVPROC query,
@@ -87,7 +90,47 @@ void Shader::set_texture(const char* uniform, int unit, const Storage& texture) 
   set(uniform, unit);
 }
 
+bool prefers_compute_shaders() {
+  const std::string_view vendor = reinterpret_cast<const char*>(glGetString(GL_VENDOR));
+  return GLAD_GL_VERSION_4_3 != 0 && vendor.starts_with("NVIDIA");
+}
+
+ScreenShader::ScreenShader(const Sources& sources, std::string_view fragment_file, const Defines& defines)
+    : is_compute_(prefers_compute_shaders() &&
+                  std::ranges::count(sources.files_of(fragment_file), "glsl/pixel.glsl") > 0) {
+  if (is_compute_) {
+    Defines all = defines;
+    all.insert({{"PIXEL_GROUP_WIDTH", kPixelGroup.x}, {"PIXEL_GROUP_HEIGHT", kPixelGroup.y}});
+    build(sources, 430, {{GL_COMPUTE_SHADER, fragment_file}}, all);
+  } else {
+    build(sources, 330, {{GL_VERTEX_SHADER, kScreenVertexFile}, {GL_FRAGMENT_SHADER, fragment_file}},
+          defines);
+  }
+}
+
+void ScreenShader::draw() const {
+  if (!is_compute_) return draw_screen(no_attributes_);
+  std::array<GLint, 4> viewport{};
+  glGetIntegerv(GL_VIEWPORT, viewport.data());
+  draw({{viewport[0], viewport[1]}, {viewport[2], viewport[3]}});
+}
+
 void ScreenShader::draw(const Box& area) const {
+  if (is_compute_) {
+    if (area.size.x <= 0 || area.size.y <= 0) return;
+    GLint target = 0;
+    glGetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                                          GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, &target);
+    glBindImageTexture(0, target, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
+    set("pixel_origin", area.origin);
+    set("pixel_count", Index{area.size.x, area.size.y});
+    const Extent groups = divide_up(area.size, kPixelGroup);
+    // Stores to an image are ordered neither after earlier commands nor before later ones.
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+    glDispatchCompute(groups.x, groups.y, 1);
+    glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
+    return;
+  }
   glEnable(GL_SCISSOR_TEST);
   glScissor(area.origin.x, area.origin.y, area.size.x, area.size.y);
   draw();

@@ -17,18 +17,22 @@ void TextureFiller::fill(Storage& texture, const Storage& buffer) {
   const Layout& layout = texture.layout();
   const std::int64_t slice_texels = std::int64_t{layout.size.x} * layout.size.y;
   const auto slices_at_once = static_cast<int>((most_texels_ - kRangeAlignment) / slice_texels);
-  const bool is_volume =
-      texture.target() == GL_TEXTURE_3D && layout.channels == 1 && layout.scalar != Scalar::kU8;
-  if (!is_volume || GLAD_GL_VERSION_4_3 == 0 || slices_at_once < 1) return texture.copy_from(buffer);
-
-  if (!shader_)
-    shader_.emplace(
-        sources_, "glsl/fill_texture.comp",
-        Defines{{"GROUP_WIDTH", kFillGroup.x}, {"GROUP_HEIGHT", kFillGroup.y}, {"RUN", kFillRun}});
-  shader_->use();
-  shader_->set("size", Index{layout.size.x, layout.size.y, layout.size.z});
-  const GLenum format = layout.scalar == Scalar::kF16 ? GL_R16UI : GL_R32UI;
   const auto texel_bytes = static_cast<GLintptr>(layout.bytes() / layout.size.count());
+  const bool is_volume = texture.target() == GL_TEXTURE_3D;
+  if ((texel_bytes != 2 && texel_bytes != 4) || GLAD_GL_VERSION_4_3 == 0 || slices_at_once < 1)
+    return texture.copy_from(buffer);
+
+  std::optional<Shader>& shader = is_volume ? for_volumes_ : for_pictures_;
+  if (!shader) {
+    shader.emplace(sources_, "glsl/fill_texture.comp",
+                   Defines{{"GROUP_WIDTH", kFillGroup.x},
+                           {"GROUP_HEIGHT", kFillGroup.y},
+                           {"RUN", kFillRun},
+                           {"AXES", is_volume ? 3 : 2}});
+  }
+  shader->use();
+  shader->set("size", Index{layout.size.x, layout.size.y, layout.size.z});
+  const GLenum format = texel_bytes == 2 ? GL_R16UI : GL_R32UI;
   glBindTexture(GL_TEXTURE_BUFFER, texels_.name());
   glBindImageTexture(0, texture.name(), 0, GL_TRUE, 0, GL_WRITE_ONLY, format);
   for (int first = 0; first < layout.size.z; first += slices_at_once) {
@@ -36,8 +40,8 @@ void TextureFiller::fill(Storage& texture, const Storage& buffer) {
     const auto early = static_cast<int>(first * slice_texels % kRangeAlignment);
     glTexBufferRange(GL_TEXTURE_BUFFER, format, buffer.name(), (first * slice_texels - early) * texel_bytes,
                      (slices * slice_texels + early) * texel_bytes);
-    shader_->set("first_slice", first);
-    shader_->set("first_texel", early);
+    shader->set("first_slice", first);
+    shader->set("first_texel", early);
     glDispatchCompute(divide_up(layout.size.x, kFillGroup.x),
                       divide_up(layout.size.y, kFillGroup.y * kFillRun), slices);
   }

@@ -6,8 +6,8 @@
 
 namespace clscope {
 
-/// Fills textures from buffers with the same layout, on the device. A compute shader takes the volumes, since
-/// NVIDIA's own copy into a 3D texture runs at a hundredth of the memory's rate.
+/// Fills textures from buffers with the same layout, on the device. A compute shader does that where it can,
+/// since NVIDIA's own copy into a texture runs at as little as a hundredth of the memory's rate.
 class TextureFiller {
  public:
   /// One dispatch reads at most `most_texels`.
@@ -19,7 +19,8 @@ class TextureFiller {
  private:
   const Sources& sources_;
   int most_texels_;
-  std::optional<Shader> shader_;
+  std::optional<Shader> for_pictures_;
+  std::optional<Shader> for_volumes_;
   TextureHandle texels_;
 };
 

@@ -1,5 +1,6 @@
 // One part of a heat map: the values, or with ERRORS their distance from exact ones on a coarse grid.
 // `validate` compares it with the CPU reference in app/graphics/heat/heat_painter.cpp.
+#include "pixel.glsl"
 #include "colour_map.glsl"
 #include "heat/place.glsl"
 #include "heat/tone.glsl"
@@ -7,8 +8,6 @@
 uniform usamplerBuffer values;  // Its first texel is value number first_value.
 uniform int first_value;
 uniform int end_value;
-
-out vec4 colour;
 
 #ifdef ERRORS
 uniform usamplerBuffer guide;  // An exact value's leading and trailing floats, and the error's scale.

@@ -1,5 +1,6 @@
 // One side of the wipe. A pixel shows the mean of the texels under it, each a little square. That one rule
 // keeps texels crisp when they are magnified, and stops them shimmering when they are minified.
+#include "pixel.glsl"
 #include "wipe.glsl"
 
 uniform sampler2D picture;  // Top row first, with straight alpha.
@@ -13,8 +14,6 @@ const int taps = TAPS;
 #else
 uniform int taps;
 #endif
-
-out vec4 colour;
 
 #ifdef REMOVED
 uniform sampler2D before;

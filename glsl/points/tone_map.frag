@@ -1,11 +1,10 @@
 // Adds up the layers, and tone-maps their light, which spans thousands to one, to what a screen can show.
+#include "pixel.glsl"
 #include "backdrop.glsl"
 
 uniform sampler2D layers[3];
 uniform vec2 scales[3];
 uniform vec2 corners[3];
-
-out vec4 colour;
 
 #define LAYER(n) textureLod(layers[n], gl_FragCoord.xy * scales[n] + corners[n], 0.0).rgb
 

@@ -1,10 +1,12 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "assets/galaxies.hpp"
 #include "core/error_map.hpp"
 #include "graphics/framebuffer.hpp"
+#include "graphics/points/lights.hpp"
 #include "graphics/view.hpp"
 #include "platform/files.hpp"
 #include "tests/support/fixtures.hpp"
@@ -20,7 +22,15 @@ ViewRun draw_bodies(const Array& bodies, std::string_view look, Extent canvas = 
 
 Array some_galaxies(int count) { return colliding_galaxies(count, 0.125, 1); }
 
-TEST(PointsView, MatchesItsPainter) {
+/// With compute shaders or without.
+class PointsMethod : public testing::TestWithParam<bool> {
+  PreferComputeShaders method_{GetParam()};
+};
+
+INSTANTIATE_TEST_SUITE_P(PointsView, PointsMethod, testing::Bool(),
+                         [](const auto& named) { return named.param ? "counted" : "blended"; });
+
+TEST_P(PointsMethod, MatchesItsPainter) {
   for (const int count : {1, 3000}) {
     const Array bodies = some_galaxies(count);
     for (const char* look : {"", "yaw=-120 pitch=-20 zoom=3 exposure=2", "zoom=16 yaw=-60 pitch=0"}) {
@@ -32,18 +42,54 @@ TEST(PointsView, MatchesItsPainter) {
   }
 }
 
-TEST(PointsView, MatchesWithBodiesAroundAndBehindTheCamera) {
+TEST_P(PointsMethod, MatchesWithBodiesAroundAndBehindTheCamera) {
   Array bodies = some_galaxies(3000);
   for (Body& body : bodies.as<Body>()) body.position *= 12;
   const Verdict verdict = draw_bodies(bodies, "yaw=-60 pitch=0 zoom=0.4").verdict;
   EXPECT_TRUE(verdict.passed()) << verdict.describe();
 }
 
-TEST(PointsView, WrongShadersAreCaught) {
+TEST_P(PointsMethod, MatchesAtItsFaintestAndBrightestAndWithBodiesThatAreNotNumbers) {
+  Array bodies = some_galaxies(3000);
+  for (const char* look : {"exposure=-4 zoom=0.4", "exposure=4 zoom=16"})
+    EXPECT_EQ(draw_bodies(bodies, look).verdict.describe(), "right") << look;
+  // So many bodies in one place wrap a count around.
+  for (Body& body : bodies.as<Body>()) body.position = {0, 0, 0};
+  bodies.as<Body>()[5].position.x = NAN;
+  EXPECT_EQ(draw_bodies(bodies, "exposure=4 zoom=16").verdict.describe(), "right");
+}
+
+TEST(PointsView, CountedLightIsThatOfBlendingAndRepeatsBitForBit) {
+  require_gl();
+  constexpr Extent kCanvas{64, 48};
+  Array bodies = some_galaxies(30'000);
+  for (Body& body : bodies.as<Body>()) body.position *= 0.001F;
+  const Storage points(bodies, Use::kBuffer);
+  const Settings look(view_type(ViewKind::kPoints).parameters);
+  const points_view::Layers layers = points_view::layers_for(bodies.size().x, look, kCanvas);
+  const auto glow_from = [&](points_view::Lights& lights) {
+    lights.add_up(points, layers, points_view::projection_for(look, kCanvas), kCanvas);
+    glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+    return lights.light(1).download();
+  };
+  const auto counter = points_view::Lights::counted({});
+  const Array counted = glow_from(*counter);
+  EXPECT_TRUE(check_identical(glow_from(*counter), counted).passed());
+  const Array blended = glow_from(*points_view::Lights::blended({}));
+  const float brightest = std::ranges::max(blended.as<float>());
+  // That is more than 32 bits of a count can hold.
+  ASSERT_GT(brightest, 4096 * layers[1].peak);
+  for (std::size_t place = 0; place < blended.layout().numbers(); ++place)
+    ASSERT_NEAR(counted.number(place), blended.number(place), 1e-3 * brightest) << place;
+}
+
+TEST_P(PointsMethod, WrongShadersAreCaught) {
   const Array bodies = some_galaxies(3000);
   for (const auto& [file, right, wrong] :
-       {std::array{"glsl/points/spot.vert", "1.7 * young", "1.5 * young"},
-        std::array{"glsl/points/spot.vert", "canvas + margin", "canvas + margin + 0.5"},
+       {std::array{"glsl/points/spot.glsl", "1.7 * young", "1.5 * young"},
+        std::array{"glsl/points/spot.glsl", "canvas + margin", "canvas + margin + 0.5"},
+        GetParam() ? std::array{"glsl/points/splat.comp", "x += LANES", "x += 2 * LANES"}
+                   : std::array{"glsl/points/spot.vert", "2.0 * radius", "radius"},
         std::array{"glsl/points/tone_map.frag", " + LAYER(2)", ""}}) {
     const TemporaryFolder folder;
     plant_fault(folder.path(), file, right, wrong);

@@ -25,5 +25,20 @@ TEST(TextureFiller, CarriesEveryBitInAnyNumberOfParts) {
   }
 }
 
+TEST(TextureFiller, CarriesPicturesOfAnySize) {
+  test::require_gl();
+  const Sources sources;
+  TextureFiller filler(sources, 3000);
+  std::mt19937 random(2);
+  const auto side = [&] { return std::uniform_int_distribution(1, 70)(random); };
+  for (int trial = 0; trial < 20; ++trial) {
+    Array sent(picture_layout({side(), side()}));
+    std::ranges::generate(sent.as<std::uint8_t>(), [&] { return static_cast<std::uint8_t>(random()); });
+    Storage texture(sent.layout(), Use::kTexture2d);
+    filler.fill(texture, Storage(sent, Use::kBuffer));
+    EXPECT_TRUE(check_identical(texture.download(), sent).passed()) << to_string(sent.size(), 2);
+  }
+}
+
 }  // namespace
 }  // namespace clscope

@@ -9,6 +9,17 @@ namespace clscope::test {
 
 void require_gl() { static const EglContext context; }
 
+PreferComputeShaders::PreferComputeShaders(bool preferred) {
+  require_gl();
+  static const PFNGLGETSTRINGPROC drivers_own = glad_glGetString;
+  static const char* vendor = nullptr;
+  real_ = drivers_own;
+  vendor = preferred ? "NVIDIA Corporation" : "Mesa";
+  glad_glGetString = [](GLenum name) {
+    return name == GL_VENDOR ? reinterpret_cast<const GLubyte*>(vendor) : drivers_own(name);
+  };
+}
+
 ViewRun::ViewRun(ViewKind kind, Use use, const std::vector<const Array*>& data, std::string_view assignments,
                  Extent canvas, const Sources& sources)
     : picture(picture_layout(canvas)) {

@@ -84,7 +84,7 @@ class Triangles {
 class MeshView : public View {
  public:
   explicit MeshView(const Sources& sources)
-      : backdrop_(sources, "glsl/backdrop.frag"),
+      : backdrop_(sources, "glsl/mesh/backdrop.frag"),
         errors_(sources, "glsl/mesh/mesh.vert", "glsl/mesh/errors.frag") {
     for (const std::string_view shading : kShadings) {
       shaders_.try_emplace(shading, sources, "glsl/mesh/mesh.vert",

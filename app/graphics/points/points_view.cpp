@@ -1,11 +1,13 @@
 #include "graphics/points/points_view.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
-#include <optional>
+#include <memory>
 
+#include "graphics/points/lights.hpp"
 #include "graphics/shader.hpp"
-#include "platform/error.hpp"
 
 namespace clscope::points_view {
 namespace {
@@ -37,34 +39,11 @@ Layer make_layer(Extent canvas, int bodies, double radius, double texels, double
   return layer;
 }
 
-/// Adds up a layer's light. It is float32, since a half would stop growing under thousands of faint stars.
-class LightBuffer {
- public:
-  explicit LightBuffer(Extent size) : light_({size, 4, Scalar::kF32}, Use::kTexture2d) {
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, light_.name(), 0);
-    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-      throw BeyondDevice("OpenGL cannot draw into a float32 picture of {}", to_string(size, 2));
-  }
-
-  [[nodiscard]] const Storage& light() const { return light_; }
-
-  void bind_and_clear() const {
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
-    glViewport(0, 0, light_.layout().size.x, light_.layout().size.y);
-    constexpr std::array<GLfloat, 4> kDark{};
-    glClearBufferfv(GL_COLOR, 0, kDark.data());
-  }
-
- private:
-  Storage light_;
-  FramebufferHandle framebuffer_;
-};
-
 class PointsView : public View {
  public:
   explicit PointsView(const Sources& sources)
-      : spots_(sources, "glsl/points/spot.vert", "glsl/points/spot.frag"),
+      : blended_(Lights::blended(sources)),
+        counted_(prefers_compute_shaders() ? Lights::counted(sources) : nullptr),
         errors_(sources, "glsl/points/errors.vert", "glsl/points/errors.frag"),
         tone_map_(sources, "glsl/points/tone_map.frag") {}
 
@@ -73,35 +52,15 @@ class PointsView : public View {
     const int bodies = data[0]->layout().size.x;
     const Layers layers =
         layers_for(canvas.hurried() ? std::min(bodies, kHurriedBodies) : bodies, look, canvas.size);
-    for (std::size_t place = 0; place < layers.size(); ++place) {
-      std::optional<LightBuffer>& buffer = buffers_[place];
-      if (!buffer || buffer->light().layout().size != layers[place].size) buffer.emplace(layers[place].size);
-    }
-
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE);
-    spots_.use();
-    spots_.set("to_clip", projection_for(look, canvas.size));
-    spots_.set("brightest", kBrightest);
-    for (std::size_t place = 0; place < layers.size(); ++place) {
-      const Layer& layer = layers[place];
-      buffers_[place]->bind_and_clear();
-      spots_.set("canvas", to_vector(canvas.size) / static_cast<double>(layer.shrink));
-      spots_.set("margin", static_cast<double>(layer.margin));
-      spots_.set("layer_size", to_vector(layer.size));
-      spots_.set("radius", layer.radius);
-      spots_.set("peak", layer.peak);
-      spots_.set("falloff", layer.falloff);
-      draw_points(*data[0], layer.bodies);
-    }
-    glDisable(GL_BLEND);
+    Lights& lights = counted_ && Lights::can_count(layers) ? *counted_ : *blended_;
+    lights.add_up(*data[0], layers, projection_for(look, canvas.size), canvas.size);
 
     glBindFramebuffer(GL_FRAMEBUFFER, target);
     glViewport(0, 0, canvas.size.x, canvas.size.y);
     tone_map_.use();
     tone_map_.set("canvas", to_vector(canvas.size));
     for (int place = 0; const Layer& layer : layers) {
-      tone_map_.set_texture(fmt::format("layers[{}]", place).c_str(), place, buffers_[place]->light());
+      tone_map_.set_texture(fmt::format("layers[{}]", place).c_str(), place, lights.light(place));
       tone_map_.set(fmt::format("scales[{}]", place).c_str(),
                     1.0 / (to_vector(layer.size) * static_cast<double>(layer.shrink)));
       tone_map_.set(fmt::format("corners[{}]", place).c_str(),
@@ -119,7 +78,7 @@ class PointsView : public View {
     errors_.set("bodies", bodies);
     errors_.set("radius", std::max(std::min(canvas.size.x, canvas.size.y) / 300.0, 1.5));
     errors_.set_texture("errors", 0, errors);
-    draw_points(*data[0], bodies);
+    draw_points(vertex_array_, *data[0], bodies);
   }
 
   void react(const Gesture& gesture, Storages /*data*/, Settings& look) const override {
@@ -127,19 +86,11 @@ class PointsView : public View {
   }
 
  private:
-  void draw_points(const Storage& bodies, int count) const {
-    glBindVertexArray(vertex_array_.name());
-    bodies.bind_as_vertices(4);
-    glEnable(GL_PROGRAM_POINT_SIZE);
-    glDrawArrays(GL_POINTS, 0, count);
-    glDisable(GL_PROGRAM_POINT_SIZE);
-  }
-
-  Shader spots_;
+  std::unique_ptr<Lights> blended_;
+  std::unique_ptr<Lights> counted_;  ///< Null unless compute shaders are preferred.
   Shader errors_;
   ScreenShader tone_map_;
   VertexArrayHandle vertex_array_;
-  std::array<std::optional<LightBuffer>, Layers().size()> buffers_;
 };
 
 }  // namespace

@@ -131,7 +131,7 @@ Capture capture_frame(Pipeline& pipeline, std::int64_t frame, Extent canvas, Fau
   const bool stamp_arrived = pipeline.is_drawn() && send_stamp(pipeline);
   pipeline.inject(fault);
   std::vector<Array> computed = run_batch_ending_in(frame, 1, pipeline, progress);
-  // Again at the end of a batch as long as the window's would be, so that batching is checked too.
+  // Again at the end of a batch as long as that of `bench` would be, so that batching is checked too.
   if (const int count = pipeline.batch_size(); count > 1 && pipeline.stray_write().empty())
     computed = run_batch_ending_in(frame, count, pipeline, progress);
   Capture capture = capture_batch(pipeline, frame, std::move(computed), progress);

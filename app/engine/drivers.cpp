@@ -1,6 +1,8 @@
 #include "engine/drivers.hpp"
 
 #include <algorithm>
+#include <map>
+#include <optional>
 #include <tuple>
 
 #include "engine/route_trial.hpp"
@@ -50,16 +52,28 @@ void Drivers::open_routes(const DriverChoice& choice,
     return guards.try_emplace(route, *route, choice.device, choice.uses_caches, choice.patience)
         .first->second;
   };
+  std::optional<RouteChoice> automatic;
+  if (!is_named && choice.uses_caches) automatic.emplace(choice.device);
+  // A run that needs one route tries the one that it took before, and the others only if that fails.
+  const auto in_order = [&](const Route* taken) {
+    std::vector routes(kAllRoutes.begin(), kAllRoutes.end());
+    if (!choice.every_route && taken == &kExternalRoute) std::swap(routes[0], routes[1]);
+    if (is_named) std::erase_if(routes, [&](const Route* route) { return route->name != choice.interop; });
+    return routes;
+  };
   // The children that will probably be needed work while this process opens its drivers.
-  for (const Route* route : {&kShareRoute, &kExternalRoute}) {
-    if (is_named && choice.interop != route->name) continue;
-    if (!guard_of(route).has_worker() && !choice.every_route) break;
+  const Route* last = automatic ? automatic->last() : nullptr;
+  for (const Route* route : in_order(last)) {
+    if (route == &kCopyRoute || (!guard_of(route).has_worker() && !choice.every_route && last != nullptr))
+      break;
   }
   context_ = open_context();
   const DeviceInfo info = device_for(*context_, choice.device);
 
-  for (const Route* route : kAllRoutes) {
-    if (is_named ? choice.interop != route->name : !choice.every_route && !routes_.empty()) continue;
+  const Route* known = automatic ? automatic->known(context_->info(), info) : nullptr;
+  const bool has_to_choose = automatic && known == nullptr && imports_memory(info);
+  for (const Route* route : in_order(known)) {
+    if (!routes_.empty() && !choice.every_route && !(has_to_choose && route == &kExternalRoute)) break;
     const RouteVerdict verdict = route == &kCopyRoute
                                      ? RouteVerdict{route}
                                      : guard_of(route).try_safely(context_->info(), info, sources_, device_);
@@ -73,6 +87,10 @@ void Drivers::open_routes(const DriverChoice& choice,
     }
   }
   if (!device_) device_ = std::make_unique<Device>(info, sources_);
+  if (!automatic) return;
+  if (choice.every_route || known == nullptr || known->name != routes_.front()->name)
+    automatic->choose(context_->info(), *device_, routes_);
+  if (!choice.every_route) routes_.resize(1);
 }
 
 std::string Drivers::route_note() const { return Report{.system = refusals_}.route_note(); }

@@ -18,7 +18,7 @@ struct DriverChoice {
   std::string device;
   std::string interop = "auto";
   std::string kernel_dir;
-  bool every_route = false;  ///< If false, `auto` stops at the first route that works.
+  bool every_route = false;  ///< If false, `auto` opens only the route that it takes.
   bool uses_caches = true;
   bool uses_tunings = true;
   Seconds patience{15};  ///< How long a child process may take to try a route.
@@ -50,7 +50,7 @@ class Drivers {
   [[nodiscard]] Device* against() const { return against_.get(); }
   [[nodiscard]] const Sources& sources() const { return sources_; }
   [[nodiscard]] const std::vector<Tuning>& tunings() const { return tunings_; }
-  /// The routes that work, fastest first, or only the one that the user named.
+  /// The routes that work, with the one that `auto` takes first, or only the one that the user named.
   [[nodiscard]] const std::vector<const Route*>& routes() const { return routes_; }
   /// What goes through host memory and why, or an empty string.
   [[nodiscard]] std::string route_note() const;

@@ -34,10 +34,9 @@ Samples FrameMeters::run_batch() {
   // This drops the samples of the warm-up.
   as_seen_.resize(ours.samples.size());
   const int count = pipeline_.batch_size();
-  const double batch_ms = compute_ms(pipeline_, count, [&] {
-    pipeline_.compute(progress_);
-    pipeline_.end();
-  });
+  // Giving the buffers back only after the kernels have ended would make NVIDIA switch contexts twice more.
+  const double batch_ms =
+      compute_ms(pipeline_, count, [&] { pipeline_.compute(progress_, [&] { pipeline_.end(); }); });
   Samples samples;
   for (int frame = 0; frame < count; ++frame) {
     const Stopwatch own;

@@ -9,6 +9,20 @@
 namespace clscope {
 namespace {
 
+/// `share` needs no third driver, so it is taken unless `external` is faster by more than this factor.
+constexpr double kWorthSwitching = 1.1;
+
+std::filesystem::path folder_of_notes() { return KernelCache::usual_folder().parent_path() / "routes"; }
+
+/// Part of a driver is in the operating system's kernel, so a new kernel means a new trial.
+std::string key_of_note(std::string_view subject, const std::string& device) {
+  return fmt::format("{} {} {} {}", CLSCOPE_VERSION, subject, os_version(), device);
+}
+
+std::string drivers_of(const GlInfo& gl, const DeviceInfo& info) {
+  return join({gl.renderer, gl.version, gl.window_system, info.platform, info.name, info.driver, info.uuid});
+}
+
 /// A route's forms, narrowest first, so that if one crashes the driver, the narrower ones are known to work.
 std::vector<const Route*> forms_of(const Route& route) {
   std::vector<const Route*> forms;
@@ -80,17 +94,17 @@ RouteVerdict RouteTrial::verdict(Seconds patience) {
 }
 
 RouteGuard::RouteGuard(const Route& route, std::string device, bool remembers, Seconds patience)
-    : route_(route), device_(std::move(device)), patience_(patience) {
-  // Part of a driver is in the operating system's kernel, so a new kernel means a new trial.
-  cache_key_ = fmt::format("{} {} {} {}", CLSCOPE_VERSION, route.name, os_version(), device_);
-  if (remembers) passes_.emplace(KernelCache::usual_folder().parent_path() / "routes");
+    : route_(route),
+      device_(std::move(device)),
+      patience_(patience),
+      cache_key_(key_of_note(route.name, device_)) {
+  if (remembers) passes_.emplace(folder_of_notes());
   if (!passes_ || !passes_->find(cache_key_)) trial_.emplace(route_, device_);
 }
 
 RouteVerdict RouteGuard::try_safely(const GlInfo& gl, const DeviceInfo& info, const Sources& sources,
                                     std::unique_ptr<Device>& device) {
-  const std::string drivers =
-      join({gl.renderer, gl.version, gl.window_system, info.platform, info.name, info.driver, info.uuid});
+  const std::string drivers = drivers_of(gl, info);
   RouteVerdict verdict = verdict_in(passes_ ? passes_->find(cache_key_).value_or("") : "", drivers, route_);
   // The note is removed during the trial, so that if this process crashes here, the next run uses a worker.
   const bool is_forgotten = passes_ && passes_->forget(cache_key_);
@@ -101,6 +115,40 @@ RouteVerdict RouteGuard::try_safely(const GlInfo& gl, const DeviceInfo& info, co
     return {nullptr, std::move(refusal)};
   if (passes_) passes_->keep(cache_key_, note_of(drivers, verdict));
   return verdict;
+}
+
+RouteChoice::RouteChoice(const std::string& device)
+    : notes_(folder_of_notes()),
+      cache_key_(key_of_note("auto", device)),
+      note_(split(notes_.find(cache_key_).value_or(""), '\n')) {
+  note_.resize(3);
+}
+
+const Route* RouteChoice::last() const {
+  const auto* route = std::ranges::find(kAllRoutes, note_[0], &Route::name);
+  return route != kAllRoutes.end() ? *route : nullptr;
+}
+
+const Route* RouteChoice::known(const GlInfo& gl, const DeviceInfo& info) const {
+  return note_[2] == drivers_of(gl, info) ? last() : nullptr;
+}
+
+void RouteChoice::choose(const GlInfo& gl, const Device& device, std::vector<const Route*>& routes) const {
+  // Where `share` fails, every run tries it again, and reports why.
+  if (routes.front()->name != kShareRoute.name) return;
+  const bool has_both = routes.size() > 1 && routes[1] == &kExternalRoute;
+  const std::string how = has_both ? "timed" : "alone";
+  const Route* taken = note_[1] == how ? known(gl, device.info()) : nullptr;
+  if (has_both) {
+    const auto external_is_faster = [&] {
+      const std::vector<double> ms = time_round_trips(device, {routes[0], routes[1]});
+      return ms[0] > kWorthSwitching * ms[1];
+    };
+    if (taken != nullptr ? taken == &kExternalRoute : external_is_faster()) std::swap(routes[0], routes[1]);
+  }
+  if (taken == nullptr)
+    notes_.keep(cache_key_,
+                join({std::string(routes.front()->name), how, drivers_of(gl, device.info())}, "\n"));
 }
 
 ExitStatus try_route_for_parent() {

@@ -12,7 +12,7 @@
 
 namespace clscope {
 
-/// Fastest first.
+/// In the order in which they are tried. Only the first can open the OpenCL device for all the others.
 inline constexpr std::array kAllRoutes{&kShareRoute, &kExternalRoute, &kCopyRoute};
 
 /// The OpenCL device that `choice` names, or else the one that suits this OpenGL context.
@@ -83,6 +83,25 @@ class RouteGuard {
   std::string cache_key_;
   std::optional<KernelCache> passes_;
   std::optional<RouteTrial> trial_;
+};
+
+/// Remembers which of the two zero-copy routes `auto` takes, so that they are timed once for the same drivers
+/// and devices, and every later run takes the same.
+class RouteChoice {
+ public:
+  explicit RouteChoice(const std::string& device);
+
+  /// The route that was taken last time, whatever the drivers were, or null. It is known before they start.
+  [[nodiscard]] const Route* last() const;
+  /// The route that was taken with these drivers, or null.
+  [[nodiscard]] const Route* known(const GlInfo& gl, const DeviceInfo& info) const;
+  /// Moves the route to take to the front of `routes`, which are all that work, in the order of kAllRoutes.
+  void choose(const GlInfo& gl, const Device& device, std::vector<const Route*>& routes) const;
+
+ private:
+  KernelCache notes_;
+  std::string cache_key_;
+  std::vector<std::string> note_;  ///< The route, how it was chosen, and the drivers.
 };
 
 /// The worker's only argument, and its side of the trial.

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <random>
 
+#include "core/statistics.hpp"
+#include "graphics/framebuffer.hpp"
+#include "platform/clock.hpp"
 #include "platform/error.hpp"
 
 namespace clscope {
@@ -44,6 +47,35 @@ void prove_round_trip(const Device& device, const Route& route, const OnStep& on
       }
     }
   }
+}
+
+std::vector<double> time_round_trips(const Device& device, const std::vector<const Route*>& routes) {
+  constexpr int kTurns = 9;
+  constexpr Extent kSize{64, 64};
+  const std::vector<Output> outputs{{"a vertex buffer", {kSize, 3, Scalar::kF32}, Use::kBuffer},
+                                    {"a 2D texture", picture_layout(kSize), Use::kTexture2d}};
+  const Framebuffer framebuffer(kSize);
+  framebuffer.bind();
+  std::vector<std::unique_ptr<Exchange>> exchanges(routes.size());
+  std::ranges::transform(routes, exchanges.begin(),
+                         [&](const Route* route) { return route->open(device, outputs, 1); });
+  std::vector<std::vector<double>> samples(routes.size());
+  for (int turn = 0; turn < kTurns; ++turn) {
+    for (std::size_t route = 0; route < routes.size(); ++route) {
+      Exchange& exchange = *exchanges[route];
+      const Stopwatch stopwatch;
+      const Targets targets = exchange.acquire(1).front();
+      for (const cl::Buffer& target : targets) device.fill(target, 0);
+      exchange.release();
+      exchange.show(0);
+      glClear(GL_COLOR_BUFFER_BIT);
+      glFinish();
+      samples[route].push_back(stopwatch.ms());
+    }
+  }
+  std::vector<double> medians(routes.size());
+  std::ranges::transform(samples, medians.begin(), [](const auto& all) { return summarise(all).median; });
+  return medians;
 }
 
 }  // namespace clscope

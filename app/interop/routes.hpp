@@ -39,4 +39,8 @@ using OnStep = std::function<void(const char* doing)>;
 void prove_round_trip(
     const Device& device, const Route& route, const OnStep& on_step = [](const char*) {});
 
+/// The milliseconds that a small frame takes from OpenCL to OpenGL on each of these routes, which must work.
+/// They take turns, so that a busy moment slows all alike.
+std::vector<double> time_round_trips(const Device& device, const std::vector<const Route*>& routes);
+
 }  // namespace clscope

@@ -113,7 +113,8 @@ class Comparer {
     for (const auto& [key, results] : unpaired) {
       for (const Result* result : results) {
         // A parameter that only one side knows leaves the label as it was.
-        std::deque<const Result*>& others = only_after[key.first];
+        std::deque<const Result*>& others =
+            only_after[only_after[key.first].empty() ? family_instead_of(*result) : key.first];
         std::ranges::stable_partition(others,
                                       [&](const Result* other) { return other->label == result->label; });
         add_case(result, take_first(others));
@@ -122,6 +123,15 @@ class Comparer {
     for (const auto& entry : only_after) {
       for (const Result* result : entry.second) add_case(nullptr, result);
     }
+  }
+
+  /// `auto` may take either zero-copy route where both work. Returns the family on the other, or nothing.
+  [[nodiscard]] std::string family_instead_of(Result before) const {
+    if ((before.interop != "share" && before.interop != "external") ||
+        !after_.fact("why_not_" + before.interop).empty())
+      return "";
+    before.interop = before.interop == "share" ? "external" : "share";
+    return family_of(before);
   }
 
   static const Result* take_first(std::deque<const Result*>& results) {
@@ -179,6 +189,8 @@ class Comparer {
         before.input_digest != after.input_digest) {
       changes.push_back({"", "--input", "one file", "another"});
     }
+    if (family_of(before) != family_of(after))
+      changes.push_back({"", "--interop", before.interop, after.interop});
     if (before.parts() != after.parts()) changes.push_back({"", "parts", before.parts(), after.parts()});
     return list_names(changes, [](const Change& change) {
       return fmt::format("{} was {} and is {}", change.name, change.before, change.after);

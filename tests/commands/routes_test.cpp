@@ -42,6 +42,24 @@ TEST_F(Routes, RememberHowMuchWasSharedAndDoNotTryTheRestAgain) {
   }
 }
 
+TEST_F(Routes, AutoTakesTheFasterZeroCopyRouteAndKeepsToItWhileItWorks) {
+  const auto route_with = [&](const std::string& behaviour) {
+    EXPECT_THAT(run(with_mock("honest,imports," + behaviour) +
+                    "MESA_EXTENSION_OVERRIDE='+GL_EXT_memory_object +GL_EXT_memory_object_fd' "
+                    "clscope bench deformer --set mesh=9 --size 32x32 --frames 1 --json r.json"),
+                Ends(0));
+    return report("r.json").results.at(0).interop;
+  };
+  EXPECT_EQ(route_with("slow-external"), "share");
+  ASSERT_THAT(run("rm -r $XDG_CACHE_HOME/clscope/routes"), Ends(0));
+  EXPECT_EQ(route_with("slow-share"), "external");
+  // The other route is not even opened.
+  ASSERT_THAT(run("rm sharers"), Ends(0));
+  EXPECT_EQ(route_with("slow-external"), "external");
+  EXPECT_FALSE(exists(path("sharers")));
+  EXPECT_EQ(route_with("cl-import-fails"), "share");
+}
+
 TEST_F(Routes, ExternalDedicatesItsMemoryExactlyWhereVulkanRequiresIt) {
   for (const char* behaviour : {"", "dedicated-only", "needs-dedicated"}) {
     EXPECT_THAT(run_external(behaviour), Ends(0, " external ")) << behaviour;

@@ -2,6 +2,7 @@
 // can be combined with commas, and the other files here have more.
 //   sharing  lists cl_khr_gl_sharing, accepts every call of it, and shares nothing
 //   honest   shares, by copying, and adds its process id to the file "sharers" whenever it does
+//   slow-share  takes 20 ms to acquire what it shares
 //   fatal    ends the process when asked to share
 //   no-3d    refuses 3D textures, as Intel's driver does; no-2d refuses 2D ones
 //   blank-3d accepts them, and leaves them empty
@@ -216,6 +217,7 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem from, cl_mem to
 
 cl_int clEnqueueAcquireGLObjects(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*,
                                  cl_event*) {
+  if (acts("slow-share")) usleep(20'000);
   return CL_SUCCESS;
 }
 

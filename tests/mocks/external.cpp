@@ -1,6 +1,7 @@
 // The three drivers' parts in the external route. With `imports`, this is Vulkan too.
 //   imports          OpenCL and OpenGL import Vulkan's memory, by copying
 //   dedicated-only   Vulkan exports only dedicated memory; needs-dedicated says so of each buffer instead
+//   slow-external    OpenCL takes 20 ms to release the memory
 //   cl-import-fails  OpenCL refuses the memory; gl-import-fails has OpenGL refuse it
 // Each block that is freed adds a line to the file "descriptors": how many of its descriptors are still open.
 #include <CL/cl_ext.h>
@@ -75,6 +76,7 @@ void store_in_block(GLenum target, GLsizeiptr bytes, GLuint, GLuint64) {
 }
 
 cl_int release_blocks(cl_command_queue queue, cl_uint count, const cl_mem* buffers) {
+  if (acts("slow-external")) usleep(20'000);
   for (cl_mem buffer : std::span(buffers, count))
     mock::copy_to_opengl(queue, buffer, blocks.at(buffer)->in_opengl);
   return CL_SUCCESS;

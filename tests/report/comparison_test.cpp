@@ -160,6 +160,18 @@ TEST_F(ComparisonTest, ALostRouteIsARegressionOnTheSameDeviceOnly) {
   expect(record(), record(copying_on("another")), Outcome::kMissing, ExitStatus::kNothingRan);
 }
 
+TEST_F(ComparisonTest, TheOtherZeroCopyRouteIsNotComparedUnlessTheFirstIsLost) {
+  const Recording& moved = record([](Report& report) { report.results[0].interop = "external"; });
+  expect(record(), moved, Outcome::kNotCompared, ExitStatus::kNothingRan);
+  EXPECT_THAT(compare(record(), moved).cases[0].detail,
+              testing::HasSubstr("--interop was share and is external"));
+  const Recording& lost = record([](Report& report) {
+    report.results[0].interop = "external";
+    report.system["why_not_share"] = "refused";
+  });
+  expect(record(), lost, Outcome::kMissing, ExitStatus::kWrong);
+}
+
 TEST_F(ComparisonTest, ACaseThatCanNoLongerBeDrawnIsARegression) {
   const Recording& undrawn = record([](Report& report) {
     report.results[0].interop = kNoRoute;

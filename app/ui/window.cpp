@@ -176,6 +176,11 @@ class Window {
 
     // A window that waits, paused or for a slow kernel, draws nothing until something in it changes.
     const bool shows_wall = app_.shows_checks();
+    const Pipeline* shown = has_new_frame && had_scene ? app_.player.current() : nullptr;
+    const double kernel_ms = shown != nullptr ? shown->kernel_ms() : 0;
+    const double interop_ms = shown != nullptr ? shown->interop_ms() : 0;
+    const bool computes_ahead = shown != nullptr && !shows_wall && app_.runner.may_compute_ahead();
+    if (computes_ahead) app_.player.begin_next_frame();
     const bool has_changed = (!shows_wall && viewport_.paint()) || has_new_frame ||
                              app_.window.wants_screenshot || events_.take_damage();
     const std::string interface = has_changed ? "" : digest_of_interface();
@@ -191,14 +196,15 @@ class Window {
       save_screenshot(shows_wall ? kFeaturesScene : app_.session.job().scene->name, events_.size(),
                       app_.messages);
     glfwSwapBuffers(window_);
+    const double present_ms = presenting.ms();
+    if (computes_ahead) app_.player.finish_next_frame();
 
     if (!has_new_frame) return;
     last_frame_ms_ = kLoadingMs + kSinceLoading.ms();
     if (frames_++ == 0) first_frame_ms_ = last_frame_ms_;
-    if (!had_scene) return;
-    const Pipeline& shown = *app_.player.current();
-    app_.runner.stats.add({std::exchange(since_frame_, {}).ms(), shown.kernel_ms(), shown.interop_ms(),
-                           viewport_.draw_ms(), presenting.ms()});
+    if (shown == nullptr) return;
+    app_.runner.stats.add(
+        {std::exchange(since_frame_, {}).ms(), kernel_ms, interop_ms, viewport_.draw_ms(), present_ms});
   }
 
   void lay_out() {

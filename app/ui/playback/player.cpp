@@ -8,6 +8,8 @@ namespace {
 
 constexpr Seconds kLongestWait{0.03};
 constexpr Seconds kSlowFrame{0.7};
+/// A longer step would share the device with the drawing, and its time would be wrong.
+constexpr double kLongestStepAheadMs = 1;
 
 }  // namespace
 
@@ -46,6 +48,7 @@ Player::Update Player::update(bool wants_outputs) {
   poll_loader(update);
   const Scene* prepared = loader.prepared_scene();
   try {
+    if (failure_ahead_) std::rethrow_exception(std::exchange(failure_ahead_, nullptr));
     if (computing_.valid()) {
       if (prepared != nullptr) progress_->cancelled = true;
     } else if (prepared != nullptr) {
@@ -72,6 +75,30 @@ Player::Update Player::update(bool wants_outputs) {
   return update;
 }
 
+void Player::begin_next_frame() {
+  // A sketch that follows the mouse would lag a frame behind it.
+  if (is_computing() || loader.is_changing() || playback.paused() ||
+      current_->job().settings.has(kMouseX.name) || current_->kernel_ms() > kLongestStepAheadMs)
+    return;
+  wants_outputs_ = false;
+  try {
+    continue_job();
+  } catch (...) {
+    failure_ahead_ = std::current_exception();
+  }
+}
+
+void Player::finish_next_frame() {
+  // A new job is reported by update, so only that may finish its first frame.
+  if (candidate_) return;
+  try {
+    Update unchanged;
+    poll_batch(unchanged);
+  } catch (...) {
+    failure_ahead_ = std::current_exception();
+  }
+}
+
 void Player::poll_loader(Update& update) {
   const bool is_idle = !computing_.valid() && (!current_ || !playback.wants_frame());
   try {
@@ -87,7 +114,11 @@ void Player::start_job(Update& update) {
   const Scene* scene = loader.prepared_scene();
   if (current_) current_->discard();
   try {
-    candidate_ = std::make_unique<Pipeline>(drivers_, *route_, loader.start(), current_.get());
+    Prepared prepared = loader.start();
+    // A batch would hold up one frame in so many.
+    if (Settings& settings = prepared.job.settings; settings.has(kFramesAhead.name))
+      settings.resolve(kFramesAhead, 1);
+    candidate_ = std::make_unique<Pipeline>(drivers_, *route_, std::move(prepared), current_.get());
   } catch (...) {
     update.rejected = Rejection{scene, current_failure()};
     loader.finish();

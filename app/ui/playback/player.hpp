@@ -1,5 +1,7 @@
 #pragma once
 
+#include <exception>
+
 #include <atomic>
 
 #include "engine/failure.hpp"
@@ -50,6 +52,11 @@ class Player {
   /// Moves the work on. It waits only briefly, so the panel does not stall. With `wants_outputs`, the next
   /// batch is read back, even if that means computing a paused frame again.
   Update update(bool wants_outputs);
+  /// Call these before and after drawing a new frame. If the next is quick, it is computed meanwhile, which
+  /// hides the time that the buffers take to change hands. It is not read back. The next update shows it, or
+  /// reports its failure.
+  void begin_next_frame();
+  void finish_next_frame();
 
   /// The pipeline on screen. Null until the first frame.
   [[nodiscard]] const Pipeline* current() const { return current_.get(); }
@@ -88,6 +95,7 @@ class Player {
   std::shared_ptr<const Array> fed_;            ///< The next frame's picture.
   std::shared_ptr<const Array> next_state_;     ///< Of a simulation.
   std::optional<Settings> mouse_;
+  std::exception_ptr failure_ahead_;
   Stopwatch since_frame_;
   Stopwatch since_batch_began_;
   std::unique_ptr<Pipeline> current_;

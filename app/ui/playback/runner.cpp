@@ -76,6 +76,12 @@ void Runner::update_race(bool has_frame, Extent canvas) {
   if (!builder.is_computing()) is_stale_ |= race.update(player, stats.steady().kernel, has_frame, canvas);
 }
 
+bool Runner::may_compute_ahead() const {
+  // Rivals take turns, live input must not lag, and a frame that is checked is computed when it is due.
+  return player.current() != nullptr && !race.is_on() && !is_computing() && !builder.is_computing() &&
+         live.name().empty() && !verifier.is_due(false) && !wants_readings();
+}
+
 void Runner::watch_for_a_hang(Seconds waited) {
   const bool is_waiting = is_computing() || is_changing() || builder.is_computing();
   if (!is_waiting) stall_ = {};

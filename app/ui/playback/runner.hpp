@@ -47,6 +47,8 @@ class Runner {
            builder.is_busy();
   }
   [[nodiscard]] bool is_computing() const { return player.is_computing() || race.player().is_computing(); }
+  /// Whether Player::begin_next_frame may be called.
+  [[nodiscard]] bool may_compute_ahead() const;
   [[nodiscard]] bool is_changing() const {
     return player.loader.is_changing() || race.player().loader.is_changing();
   }

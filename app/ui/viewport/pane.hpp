@@ -44,6 +44,8 @@ class Pane {
   bool paint(const std::optional<PaneContent>& content, bool is_stale, bool may_refine, Detail detail);
   /// Puts the picture in the window's framebuffer.
   void present() const;
+  /// The part of the window that present() fills.
+  [[nodiscard]] Box covered() const { return picture_ ? place_ : Box{{}, {0, 0}}; }
 
   [[nodiscard]] Extent size() const { return place_.size; }
   [[nodiscard]] double draw_ms() const { return timer_.ms(); }

@@ -3,6 +3,10 @@
 // one panel of lines from each factor.
 #include "common/inline.cl"
 
+// The lines that a warp of the tensor kernels takes together, and the uint4 in one step of them.
+#define BLOCK 16
+#define BLOCK_SIZE (2 * WARP)
+
 INLINE int panel_lines(bool of_b) { return of_b ? TILE_WIDTH : TILE_HEIGHT; }
 
 // With the padding that makes whole panels.

@@ -6,10 +6,6 @@
 #include "matmul/lines.cl"
 #include "matmul/units.cl"
 
-#define BLOCK 16
-// One step of a block, in uint4.
-#define BLOCK_SIZE (2 * WARP)
-
 // A line's largest exponent is scaled to this, one below a half's largest, so that rounding cannot overflow.
 #define TOP_EXPONENT 14
 // Scaled so, an entry loses at most 2^-25 to underflow. A sum of magnitudes is at least n times the product
@@ -60,7 +56,7 @@ kernel __attribute__((reqd_work_group_size(BLOCK, BLOCK, 1))) void find_exponent
   if (sum < (largest - MOST_SPREAD) * n || abs(largest - 127) > MOST_EXPONENT) atomic_or(is_wide, 1);
 }
 
-INLINE float4 nearest_tf32(float4 numbers) { return as_float4((as_uint4(numbers) + 0x1000u) & 0xFFFFE000u); }
+INLINE float4 nearest_tf32(float4 numbers) { return as_float4(NEAREST_TF32(as_uint4(numbers))); }
 
 // Returns what the rounding left out, which is exact.
 INLINE float take_half(float number, uint* bits) {

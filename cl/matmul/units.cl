@@ -10,6 +10,10 @@
 
 #define WARP 32
 
+// The bits of a float that the units read as a TF32.
+#define TF32_BITS 0xFFFFE000u
+#define NEAREST_TF32(words) (((words) + 0x1000u) & TF32_BITS)
+
 #if NVIDIA_CAPABILITY >= 80
 
 #define UNROLL_ON_UNITS UNROLL
@@ -17,6 +21,13 @@
 typedef uint4 Fragment;
 
 INLINE Fragment load_fragment(local const uint4* lanes) { return lanes[get_local_id(0) % WARP]; }
+
+// Leaves the floats' nearest TF32 in `floats`, and returns the rest.
+INLINE Fragment take_rest(Fragment* floats) {
+  const float4 whole = as_float4(*floats);
+  *floats = NEAREST_TF32(*floats);
+  return as_uint4(whole - as_float4(*floats));
+}
 
 #define MMA(shape_and_types)                                                                               \
   __asm__("mma.sync.aligned." shape_and_types " {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%10,%11,%12,%13};" \
@@ -54,8 +65,19 @@ INLINE Fragment load_fragment(local const uint4* lanes) {
   return (Fragment){vload16(quad, words), {vload16(2 * member, words), vload16(2 * member + 1, words)}};
 }
 
+INLINE uint16 take_rest_of_line(uint16* floats) {
+  const float16 whole = as_float16(*floats);
+  *floats = NEAREST_TF32(*floats);
+  return as_uint16(whole - as_float16(*floats));
+}
+
+INLINE Fragment take_rest(Fragment* floats) {
+  return (Fragment){take_rest_of_line(&floats->as_rows),
+                    {take_rest_of_line(&floats->as_columns[0]), take_rest_of_line(&floats->as_columns[1])}};
+}
+
 INLINE float16 numbers_of(bool is_wide, uint8 words) {
-  if (is_wide) return (float16)(as_float8(words), (float8)0.0f);
+  if (is_wide) return (float16)(as_float8(words & TF32_BITS), (float8)0.0f);
   // Moved to a float's place, a half's bits are its value times 2^-112. Its subnormals count in 2^-24.
   const uint16 halves = (uint16)(words & 0xFFFFu, words >> 16);
   const uint16 bits = halves & 0x7FFFu;

@@ -153,6 +153,11 @@ TEST(MatmulFactors, WideOnesSpanThirtyDecadesWithinEveryLine) {
 
 class MatmulVariant : public testing::TestWithParam<const char*> {
  protected:
+  /// `tensor` has another kernel for one of its tiles.
+  static std::vector<const char*> tiles() {
+    return std::string_view(GetParam()) == "tensor" ? std::vector{"64x64", "64x128"} : std::vector{"64x64"};
+  }
+
   void SetUp() override {
     if (can_run(GetParam())) return;
     const Array one(Layout{{1, 1}});
@@ -167,9 +172,11 @@ TEST_P(MatmulVariant, IsRightAtRandomSizesInSlices) {
     const int n = 1 + static_cast<int>(random() % (round < 4 ? 20 : 140));
     const Array a = make_factor(Side::kLeft, n, round % 2 == 1, round);
     const Array b = make_factor(Side::kRight, n, round % 2 == 1, round);
-    const Array product = multiplied(GetParam(), a, b, "64x64", 1e-9);
-    EXPECT_EQ(check(product, product_reference(a, b)).describe(), "right") << n;
-    EXPECT_LT(relative_error(product, product_guide(a, b)), 2.4e-6) << n;
+    for (const char* tile : tiles()) {
+      const Array product = multiplied(GetParam(), a, b, tile, 1e-9);
+      EXPECT_EQ(check(product, product_reference(a, b)).describe(), "right") << n << ' ' << tile;
+      EXPECT_LT(relative_error(product, product_guide(a, b)), 2.4e-6) << n << ' ' << tile;
+    }
   }
 }
 
@@ -201,23 +208,31 @@ TEST_P(MatmulVariant, IsRightForEntriesThatHalvesFindHard) {
   for (const auto& kind : kinds) {
     const Array a = matrix_of(kSide, kind.second);
     const Array b = matrix_of(kSide, [&](int k, int line) { return kind.second(line, kSide - 1 - k); });
-    const Array product = multiplied(GetParam(), a, b);
-    EXPECT_EQ(check(product, product_reference(a, b)).describe(), "right") << kind.first;
+    for (const char* tile : tiles()) {
+      const Array product = multiplied(GetParam(), a, b, tile);
+      EXPECT_EQ(check(product, product_reference(a, b)).describe(), "right") << kind.first << ' ' << tile;
+    }
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(Matmul, MatmulVariant, testing::Values("plain", "tiled", "blocked", "tensor", "cpu"),
                          [](const auto& named) { return named.param; });
 
-TEST(Matmul, EveryTileGivesTheSameBits) {
+TEST(Matmul, EveryTileOfAKernelGivesTheSameBits) {
   const Array a = make_factor(Side::kLeft, 198, false, 1);
   const Array b = make_factor(Side::kRight, 198, false, 1);
   for (const char* variant : {"blocked", "tensor"}) {
     if (!can_run(variant)) GTEST_SKIP() << "this device has no matrix units";
     const Array first = multiplied(variant, a, b, kTiles.front());
     EXPECT_TRUE(check(first, product_reference(a, b)).passed()) << variant;
-    for (const std::string_view tile : std::span(kTiles).subspan(1))
-      EXPECT_TRUE(check_identical(multiplied(variant, a, b, tile), first).passed()) << variant << tile;
+    for (const std::string_view tile : std::span(kTiles).subspan(1)) {
+      const Array product = multiplied(variant, a, b, tile);
+      // In one launch the pieces are TF32, which round differently.
+      const bool is_one_launch = std::string_view(variant) == "tensor" && tile == "64x128";
+      const Verdict verdict =
+          is_one_launch ? check(product, product_reference(a, b)) : check_identical(product, first);
+      EXPECT_TRUE(verdict.passed()) << variant << tile;
+    }
   }
 }
 

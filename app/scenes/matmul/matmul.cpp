@@ -104,7 +104,8 @@ class Product : public Workload {
 }  // namespace
 
 const Scene& scene() {
-  const std::vector<std::string_view> tiles{"tile=64x64", "tile=128x64", "tile=128x128", "tile=128x192"};
+  const std::vector<std::string_view> tiles{"tile=64x64", "tile=128x64", "tile=128x128", "tile=128x192",
+                                            "tile=64x128"};
   static const Scene matmul{
       .name = "matmul",
       .title = "Matmul",
@@ -130,9 +131,9 @@ const Scene& scene() {
       .size = {.parameter = &kSide, .dimensions = 2},
       .lighter_on_cpu = "n=1024",
       .awkward_cases = {"n=1", "n=131 tile=128x128", "n=196 entries=wide tile=128x128",
-                        "n=70 entries=uneven tile=128x128"},
-      .tiny_cases = {"n=20", "n=17 entries=wide tile=128x128"},
-      .large_cases = {"n=1000 tile=64x64", "n=2049 entries=wide tile=128x192"},
+                        "n=70 entries=uneven tile=128x128", "n=132 entries=wide tile=64x128"},
+      .tiny_cases = {"n=20", "n=21 tile=64x64", "n=17 entries=wide tile=128x128"},
+      .large_cases = {"n=1000 tile=64x64", "n=1000 tile=64x128", "n=2049 entries=wide tile=128x192"},
       .prepare = [](const Setup& setup) { return std::make_unique<Product>(setup); }};
   return matmul;
 }

@@ -25,8 +25,13 @@ struct Shape {
   int slots;       ///< How many steps the tensor kernel holds in local memory.
 };
 
-constexpr std::array<Shape, kTiles.size()> kShapes{
-    {{{64, 64}, 128, 16, 4}, {{128, 64}, 128, 16, 3}, {{128, 128}, 128, 8, 2}, {{128, 192}, 256, 16, 2}}};
+constexpr std::array<Shape, kTiles.size()> kShapes{{{{64, 64}, 128, 16, 4},
+                                                    {{128, 64}, 128, 16, 3},
+                                                    {{128, 128}, 128, 8, 2},
+                                                    {{128, 192}, 256, 16, 2},
+                                                    {{64, 128}, 128, 16, 2}}};
+/// The place of the tile with which `tensor` runs in one launch.
+constexpr std::size_t kOneLaunch = 4;
 
 /// Larger tiles load less for each operation, but every compute unit needs some work. Only NVIDIA's are known
 /// to have the registers for 128 sums an item.
@@ -37,6 +42,17 @@ Shape resolve_shape(const DeviceInfo& device, int n, Settings& settings) {
     --choice;
   settings.resolve(kTile, std::string(kTiles[choice]));
   return kShapes[std::ranges::find(kTiles, settings[kTile]) - kTiles.begin()];
+}
+
+/// Where `tensor` was faster on an H100 with another tile than resolve_shape's, this chooses that one.
+void resolve_small_tensor_tile(const DeviceInfo& device, int n, Settings& settings) {
+  const auto tiles_per_unit =
+      static_cast<double>(divide_up({n, n}, kShapes[kOneLaunch].tile).count()) / device.compute_units;
+  if (tiles_per_unit <= 1 && n % 4 == 0) {
+    settings.resolve(kTile, std::string(kTiles[kOneLaunch]));
+  } else if (tiles_per_unit < 1.6) {
+    settings.resolve(kTile, std::string(kTiles.front()));
+  }
 }
 
 /// `wanted`, or as much of it as the kernel allows.
@@ -83,6 +99,7 @@ class Builder {
   }
 
   [[nodiscard]] Multiplier tensor() const {
+    resolve_small_tensor_tile(device_.info(), n_, settings_);
     const Shape shape = resolve_shape(device_.info(), n_, settings_);
     const DeviceInfo& info = device_.info();
     // On another maker's GPU, auto would take the imitation for a fast variant.
@@ -93,6 +110,7 @@ class Builder {
           kMostImitated);
     }
     require_group(kBlock * kBlock, sizeof(float) * shape.slots * kBlock * (shape.tile.x + shape.tile.y));
+    if (settings_[kTile] == kTiles[kOneLaunch]) return tensor_in_one_launch(shape);
     // Wide entries take two floats each.
     const Panels panels = allocate_panels(shape.tile, 2 * rounded_up(kBlock));
     const cl::Buffer exponents = device_.allocate(2 * sizeof(cl_int) * n_);
@@ -160,6 +178,20 @@ class Builder {
   [[nodiscard]] Multiplier direct(const Kernel& kernel, Extent group) const {
     return [=, n = n_](const auto& a, const auto& b, const auto& product) {
       return std::vector<Launch>{{kernel, {a, b, product, n}, {n, n}, group, static_cast<double>(n)}};
+    };
+  }
+
+  [[nodiscard]] Multiplier tensor_in_one_launch(const Shape& shape) const {
+    require_room({});
+    const Kernel kernel = device_.kernel(
+        "cl/matmul/tensor_small.cl", "multiply",
+        with_tile({{"GROUP", shape.group}, {"ALIGNED", n_ % 4 == 0 ? 1 : 0}}, shape.tile, kBand));
+    return [=, n = n_](const auto& a, const auto& b, const auto& product) {
+      return std::vector<Launch>{{kernel,
+                                  {a, b, product, n},
+                                  banded_items(n, shape.tile, shape.group, kBand),
+                                  Extent{shape.group},
+                                  static_cast<double>(n)}};
     };
   }
 

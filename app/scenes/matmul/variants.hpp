@@ -11,7 +11,7 @@
 
 namespace clscope::matmul {
 
-constexpr std::array<std::string_view, 4> kTiles{"64x64", "128x64", "128x128", "128x192"};
+constexpr std::array<std::string_view, 5> kTiles{"64x64", "128x64", "128x128", "128x192", "64x128"};
 constexpr ChoiceParam kTile{
     .name = "tile",
     .choices = kTiles,

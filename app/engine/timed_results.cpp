@@ -3,6 +3,16 @@
 #include "compute/guards.hpp"
 
 namespace clscope {
+namespace {
+
+/// Imported memory may be larger than the array in it.
+cl::Buffer without_padding(cl::Buffer buffer, const Layout& layout) {
+  const cl_buffer_region region{0, layout.bytes()};
+  if (buffer.getInfo<CL_MEM_SIZE>() == region.size) return buffer;
+  return buffer.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
+}
+
+}  // namespace
 
 void TimedResults::accept(const Capture& capture) {
   frames_.push_back(capture.frame);
@@ -23,13 +33,17 @@ void TimedResults::require_right(const std::vector<std::int64_t>& frames,
                                  const std::vector<Targets>& outputs) {
   Device& device = pipeline_.device();
   Targets all;
-  for (const Targets& of_frame : outputs) all.insert(all.end(), of_frame.begin(), of_frame.end());
+  const std::vector<Output> arrays = pipeline_.workload().outputs();
+  for (const Targets& of_frame : outputs) {
+    for (std::size_t output = 0; output < of_frame.size(); ++output)
+      all.push_back(without_padding(of_frame[output], arrays[output].layout));
+  }
   const std::vector<Checksum> sums = checksums_of(device, all);
   for (std::size_t place = 0; place < all.size(); ++place) {
     const std::int64_t frame = frames[place / outputs.front().size()];
     const std::size_t output = place % outputs.front().size();
     if (right_[{frame, output}].contains(sums[place])) continue;
-    const Array array = device.download(all[place], pipeline_.workload().outputs()[output].layout);
+    const Array array = device.download(all[place], arrays[output].layout);
     if (require_right(frame, output, array) != sums[place])
       throw WrongWhileTimed{StageCheck::failure(kKernelStage, kWhileTimed, kWrongChecksum)};
   }

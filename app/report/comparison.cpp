@@ -193,6 +193,7 @@ class Comparer {
       changes.push_back({"", "--interop", before.interop, after.interop});
     if (before.parts() != after.parts()) changes.push_back({"", "parts", before.parts(), after.parts()});
     return list_names(changes, [](const Change& change) {
+      if (change.before.empty()) return change.name + " is new";
       return fmt::format("{} was {} and is {}", change.name, change.before, change.after);
     });
   }

@@ -1,13 +1,12 @@
 // One plane of voxels, flat on the canvas.
 // `validate` compares it with the CPU reference in app/graphics/volume/volume_painter.cpp.
+#include "pixel.glsl"
 #include "colour_map.glsl"
 #include "volume/plane.glsl"
 #include "volume/values.glsl"
 
 uniform float marks;  // 1 to show where the other two slices cross this one.
 uniform vec2 pane_corner;
-
-out vec4 colour;
 
 // Two hairlines, which stop short of the point.
 float crosshair() {

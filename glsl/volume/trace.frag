@@ -1,10 +1,9 @@
 // Sends a ray through this pixel, and lays what it sees over the backdrop.
+#include "pixel.glsl"
 #include "backdrop.glsl"
 #include "volume/maximum.glsl"
 #include "volume/solid.glsl"
 #include "volume/stretch.glsl"
-
-out vec4 colour;
 
 void main() {
   Ray ray = ray_through(gl_FragCoord.xy);

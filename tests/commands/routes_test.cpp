@@ -67,6 +67,13 @@ TEST_F(Routes, ExternalDedicatesItsMemoryExactlyWhereVulkanRequiresIt) {
   }
 }
 
+TEST_F(Routes, PaddingInExternalMemoryIsNoWrongResult) {
+  EXPECT_THAT(run(with_mock("imports") +
+                  "MESA_EXTENSION_OVERRIDE='+GL_EXT_memory_object +GL_EXT_memory_object_fd' "
+                  "clscope bench volume --set size=5 --size 32x32 --frames 1 --interop external"),
+              Ends(0, " external "));
+}
+
 TEST_F(Routes, ExternalClosesTheDescriptorOfAFailedImport) {
   for (const auto& [behaviour, step] : {std::pair{"cl-import-fails", "clCreateBufferWithProperties"},
                                         {"gl-import-fails", "importing Vulkan's memory"}}) {

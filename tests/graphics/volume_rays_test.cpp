@@ -68,9 +68,12 @@ TEST(VolumeRays, EveryTechniqueMatchesThePainter) {
   Array volume = built_in_volume({45, 37, 21}, Scalar::kF16);
   volume.hints.spacing = {1, 1.2, 2};
   const Storage storage(volume, Use::kTexture3d);
-  for (const Skipping skipping : {Skipping::kNever, Skipping::kAlways}) {
-    const auto view = create({}, skipping);
-    for (const char* changes : {"wipe=0.37", "clip=0.4 yaw=-30 zoom=2", "view=maximum"}) {
+  // The first is all that OpenGL 3.3 can do.
+  for (const bool is_modern : {false, true}) {
+    const test::PreferComputeShaders preference(is_modern);
+    const auto view = create({}, is_modern ? Skipping::kAlways : Skipping::kNever);
+    for (const char* changes :
+         {"wipe=0.37", "clip=0.4 yaw=-30 zoom=2", "view=maximum", "view=three colour_bar=on"}) {
       const Settings look = look_with(changes);
       const Verdict verdict =
           check_pixels(picture_by(*view, storage, look, Detail::kExact),

@@ -124,7 +124,10 @@ bool mock::acts(const std::string& part) {
 void mock::copy_to_opengl(cl_command_queue queue, cl_mem from, unsigned to) {
   const std::vector<char> bytes = bytes_in(queue, from);
   glBindBuffer(GL_ARRAY_BUFFER, to);
-  glBufferSubData(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(bytes.size()), bytes.data());
+  // OpenCL's buffer may be padded.
+  GLint size = 0;
+  glGetBufferParameteriv(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &size);
+  glBufferSubData(GL_ARRAY_BUFFER, 0, size, bytes.data());
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)

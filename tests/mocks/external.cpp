@@ -126,7 +126,8 @@ Function vkGetInstanceProcAddr(VkInstance, const char* name) {
          return buffer_bytes = info->size, VK_SUCCESS;
        })},
       {"vkGetBufferMemoryRequirements2", erased(+[](VkDevice, const void*, VkMemoryRequirements2* needs) {
-         needs->memoryRequirements = {.size = buffer_bytes, .memoryTypeBits = 1};
+         // As on NVIDIA's driver, a block may be larger than was asked for.
+         needs->memoryRequirements = {.size = (buffer_bytes + 15) / 16 * 16, .memoryTypeBits = 1};
          static_cast<VkMemoryDedicatedRequirements*>(needs->pNext)->requiresDedicatedAllocation =
              acts("needs-dedicated") ? VK_TRUE : VK_FALSE;
        })},

@@ -6,7 +6,8 @@ namespace clscope::volume_view {
 
 RayCaster::RayCaster(const Sources& sources, Skipping skipping) : skipping_(skipping) {
   if (skipping != Skipping::kNever && GLAD_GL_VERSION_4_3 != 0) empty_space_.emplace(sources);
-  if (renders_in_software()) empty_pixels_.emplace(sources, "glsl/volume/empty_pixels.frag");
+  if (renders_in_software() && !prefers_compute_shaders())
+    empty_pixels_.emplace(sources, "glsl/volume/empty_pixels.frag");
   for (const bool is_maximum : {false, true}) {
     for (const bool is_exact : {false, true}) {
       tracers_.try_emplace({is_maximum, is_exact}, sources, "glsl/volume/trace.frag",
@@ -51,7 +52,7 @@ bool RayCaster::gains_from_skipping(const Storage& volume, const ResolvedLook& l
   // The search reads every voxel, which pays only if the rays would take many more samples than that.
   const double samples =
       static_cast<double>(look.canvas.count()) * look.rays.longest_side / look.rays.step_length;
-  return !renders_in_software() && samples > 2 * static_cast<double>(volume.layout().size.count());
+  return !renders_in_software() && samples > 4 * static_cast<double>(volume.layout().size.count());
 }
 
 }  // namespace clscope::volume_view

@@ -26,6 +26,8 @@ Baseline::Baseline(const std::string& path) : recording_(path) {
       if (!seen.insert(result.scene + title).second) continue;
       try {
         Job job = job_of(result);
+        if (job.scene->view == ViewKind::kVolume && !result.look.contains("colour_bar"))
+          throw UsageError("an earlier version recorded its volumes, and shaded them differently");
         // A picture that shows the inputs says so in its changes.
         if (job.look.has(heat_view::kInputs.name)) job.look.set(heat_view::kInputs.name, "hidden");
         job.look.apply(changes);

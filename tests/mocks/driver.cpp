@@ -2,6 +2,7 @@
 // can be combined with commas, and the other files here have more.
 //   sharing  lists cl_khr_gl_sharing, accepts every call of it, and shares nothing
 //   honest   shares, by copying, and adds its process id to the file "sharers" whenever it does
+//   slow-share  takes 20 ms to acquire what it shares
 //   fatal    ends the process when asked to share
 //   no-3d    refuses 3D textures, as Intel's driver does; no-2d refuses 2D ones
 //   blank-3d accepts them, and leaves them empty
@@ -123,7 +124,10 @@ bool mock::acts(const std::string& part) {
 void mock::copy_to_opengl(cl_command_queue queue, cl_mem from, unsigned to) {
   const std::vector<char> bytes = bytes_in(queue, from);
   glBindBuffer(GL_ARRAY_BUFFER, to);
-  glBufferSubData(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(bytes.size()), bytes.data());
+  // OpenCL's buffer may be padded.
+  GLint size = 0;
+  glGetBufferParameteriv(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &size);
+  glBufferSubData(GL_ARRAY_BUFFER, 0, size, bytes.data());
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -216,6 +220,7 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem from, cl_mem to
 
 cl_int clEnqueueAcquireGLObjects(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*,
                                  cl_event*) {
+  if (acts("slow-share")) usleep(20'000);
   return CL_SUCCESS;
 }
 

@@ -242,13 +242,17 @@ ExitStatus run_doctor(const DoctorOptions& options) {
   if (found.has_usable_device()) try_device(options, found);
 
   for (const auto& [problem, remedy] : diagnose(found)) say(fmt::format("\n{}\n  {}", problem, remedy));
-  const auto route = std::ranges::find_if(kAllRoutes, [&](const Route* one) {
-    const auto refusal = found.refusals.find(std::string(one->name));
+  const auto works = [&](std::string_view route) {
+    const auto refusal = found.refusals.find(std::string(route));
     return refusal != found.refusals.end() && refusal->second.empty();
-  });
-  say(route != kAllRoutes.end() ? fmt::format("\nclscope works here, by the {} route.", (*route)->name)
-                                : "\nclscope cannot show its scenes here.");
-  if (route != kAllRoutes.end()) return ExitStatus::kPass;
+  };
+  const auto route = std::ranges::find_if(kAllRoutes, works, &Route::name);
+  if (route != kAllRoutes.end()) {
+    say(fmt::format("\nclscope works here, by the {} route{}.", (*route)->name,
+                    works("share") && works("external") ? ", or by external if that is faster" : ""));
+    return ExitStatus::kPass;
+  }
+  say("\nclscope cannot show its scenes here.");
   const bool has_failed = has_opengl_failed || !found.opencl_trouble.empty() ||
                           !found.kernel_trouble.empty() || !found.refusals.empty();
   return has_failed ? ExitStatus::kDeviceFailed : ExitStatus::kNothingRan;

@@ -7,7 +7,7 @@
 
 namespace clscope {
 
-Camera orbit_camera(const Settings& look, Extent canvas, double radius) {
+OrbitCamera orbit_camera(const Settings& look, Extent canvas, double radius) {
   constexpr double kDistanceInRadii = 3.4;
   const double yaw = glm::radians(look[kYaw]);
   const double pitch = glm::radians(look[kPitch]);

@@ -20,13 +20,13 @@ constexpr RealParam kOrbitZoom{.name = "zoom", .initial = 1, .min = 0.4, .max = 
 
 /// A camera that looks at the origin, with y up. It zooms by narrowing its view, so it never enters the
 /// scene.
-struct Camera {
+struct OrbitCamera {
   glm::dvec3 eye;
   glm::dmat4 to_clip;  ///< From world to clip coordinates.
 };
 
 /// At zoom 1, something of this `radius` at the origin just fills the canvas's shorter side.
-Camera orbit_camera(const Settings& look, Extent canvas, double radius);
+OrbitCamera orbit_camera(const Settings& look, Extent canvas, double radius);
 
 /// Dragging turns the camera and the wheel zooms.
 void orbit(const Gesture& gesture, Settings& look);

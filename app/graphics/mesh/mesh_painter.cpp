@@ -28,7 +28,7 @@ double area(dvec2 a, dvec2 b) { return a.x * b.y - a.y * b.x; }
 /// Finds the nearest triangle at any position on the canvas. The whole mesh is in front of the camera.
 class Rasteriser {
  public:
-  Rasteriser(const Array& vertices, const Camera& camera, Extent canvas)
+  Rasteriser(const Array& vertices, const OrbitCamera& camera, Extent canvas)
       : vertices_(vertices.as<Vertex>()),
         canvas_(canvas),
         columns_(vertices.size().x),
@@ -130,7 +130,7 @@ dvec3 lit(const Surface& surface, dvec3 eye) {
 Painter paint(Arrays data, const Settings& look, Extent canvas) {
   // Its lines come from dFdx and dFdy, whose accuracy OpenGL leaves open.
   if (look[kShading] == "wireframe") return {};
-  const Camera camera = camera_for(look, canvas);
+  const OrbitCamera camera = camera_for(look, canvas);
   const auto rasteriser = std::make_shared<const Rasteriser>(*data[0], camera, canvas);
   const bool normals = look[kShading] == "normals";
   return [=](dvec2 position) {

@@ -99,7 +99,7 @@ class MeshView : public View {
     if (!triangles_ || !triangles_->is_for(grid, stride)) triangles_.emplace(grid, stride);
     data[0]->bind_as_vertices(3);
 
-    const Camera camera = camera_for(look, canvas.size);
+    const OrbitCamera camera = camera_for(look, canvas.size);
     const Shader& shader = shaders_.at(look[kShading]);
     shader.use();
     shader.set("to_clip", camera.to_clip);
@@ -149,10 +149,10 @@ class MeshView : public View {
 
 }  // namespace
 
-Camera camera_for(const Settings& look, Extent canvas) {
+OrbitCamera camera_for(const Settings& look, Extent canvas) {
   // Seen from above at a slant the plane is much wider than tall, so a narrow canvas needs more room.
   const double radius = std::clamp(1.56 * canvas.y / canvas.x, 1.1, 1.56);
-  Camera camera = orbit_camera(look, canvas, radius);
+  OrbitCamera camera = orbit_camera(look, canvas, radius);
   // Perspective makes the near half of a plane the larger, so it looks centred when its middle is raised.
   const double raise = 0.3 * std::sin(2 * glm::radians(look[kPitch])) / 2;
   camera.to_clip = glm::translate(glm::dmat4(1), glm::dvec3(0, raise, 0)) * camera.to_clip;

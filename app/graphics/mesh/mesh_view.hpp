@@ -15,7 +15,7 @@ constexpr ChoiceParam kShading{
 constexpr glm::dvec3 kToKey{-0.75, 0.55, -0.25};
 constexpr glm::dvec3 kToFill{0.7, 0.5, -0.45};
 
-Camera camera_for(const Settings& look, Extent canvas);
+OrbitCamera camera_for(const Settings& look, Extent canvas);
 
 ViewType type();
 

@@ -112,7 +112,7 @@ Layers layers_for(int bodies, const Settings& look, Extent canvas) {
 glm::dmat4 projection_for(const Settings& look, Extent canvas) {
   // The galaxies are seen at a slant, wider than tall, so a narrow canvas needs more room.
   const double radius = std::clamp(4.8 * canvas.y / canvas.x, 3.3, 4.8);
-  const Camera camera = orbit_camera(look, canvas, radius);
+  const OrbitCamera camera = orbit_camera(look, canvas, radius);
   // Perspective makes the near tail the longer, so the pair looks centred when its middle is raised.
   const double raise = 0.1 * std::sin(2 * glm::radians(look[kPitch]));
   return glm::translate(glm::dmat4(1), glm::dvec3(0, raise, 0)) * camera.to_clip / glm::length(camera.eye);

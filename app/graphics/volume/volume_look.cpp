@@ -68,7 +68,7 @@ std::vector<Pane> panes_of(const Shape& shape, const Settings& look, Extent canv
           pane_for((axis + 2) % 3, {{large, 0}, {canvas.x - large, lower}})};
 }
 
-Camera camera_for(const Shape& shape, const Settings& look, Extent canvas) {
+OrbitCamera camera_for(const Shape& shape, const Settings& look, Extent canvas) {
   return orbit_camera(look, canvas, 0.6 * shape.longest_side());
 }
 
@@ -125,7 +125,7 @@ Rays::Rays(const Shape& shape, const Settings& look, Extent canvas)
   near_corner = glm::max(-cut, 0.0);
   far_corner = shape.sides - glm::max(cut, 0.0);
 
-  const Camera camera = camera_for(shape, look, canvas);
+  const OrbitCamera camera = camera_for(shape, look, canvas);
   const glm::dmat4 from_clip = glm::inverse(camera.to_clip);
   const auto ray_at = [&](double x, double y) {
     const glm::dvec4 point = from_clip * glm::dvec4(2 * x / canvas.x, 2 * y / canvas.y, 0, 1);

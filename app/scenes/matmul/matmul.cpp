@@ -34,7 +34,7 @@ std::shared_ptr<const Input> factor_of(const Setup& setup, Side side) {
 
 std::vector<ShownInput> shown_with_product(const Array& a, const Array& b, const Settings& settings) {
   Array guide = product_guide(a, b);
-  guide.hints.label = "C";
+  guide.hints.label = std::string("C");  // GCC 12 wrongly warns of overlap when a short literal is assigned.
   const auto factor = [&](const Array& entries, const char* label) {
     const bool is_wide = settings.is(kEntries, "wide");
     // A range well beyond the entries keeps the factors calmer than the product.

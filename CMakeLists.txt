@@ -5,7 +5,7 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
-project(clscope VERSION 0.1.0 LANGUAGES C CXX)
+project(clscope VERSION 0.2.0 LANGUAGES C CXX)
 
 option(CLSCOPE_MEDIA "Open users' pictures, videos, cameras and scans, through libvips, FFmpeg, NIfTI and Teem" ON)
 # Someone who only wants the program need not have GoogleTest.

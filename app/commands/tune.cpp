@@ -130,17 +130,23 @@ bool is_selected(const TuneOptions& options, const Tuning& tuning) {
   return options.selection.scenes.empty() || std::ranges::count(scenes, tuning.task.scene, &Scene::name) > 0;
 }
 
+std::string note_on(const TunedTask& task) {
+  if (!task.is_by_known_version()) return "unused: by another version of clscope";
+  std::vector<std::string> notes;
+  if (task.program != CLSCOPE_VERSION) notes.push_back("by clscope " + task.program);
+  if (!task.edits.empty()) notes.emplace_back("with --kernel-dir");
+  return join(notes, ", ");
+}
+
 void show_tunings(const TuneOptions& options) {
   std::vector<Row> rows{{"device", "driver", "scene", "auto runs", "tuned at", ""}};
   for (const Tuning& tuning : load_tunings()) {
     const TunedTask& task = tuning.task;
     std::vector<std::string> settings;
     for (const auto& [name, value] : task.settings) settings.push_back(fmt::format("{}={}", name, value));
-    const char* note = task.program != CLSCOPE_VERSION ? "unused: by another version of clscope"
-                       : task.edits.empty()            ? ""
-                                                       : "with --kernel-dir";
     if (is_selected(options, tuning))
-      rows.push_back({task.device, task.driver, task.scene, tuning.best.title(), join(settings, " "), note});
+      rows.push_back(
+          {task.device, task.driver, task.scene, tuning.best.title(), join(settings, " "), note_on(task)});
   }
   fmt::print("{}", rows.size() > 1 ? format_table(rows) : "Nothing is remembered.\n");
   if (has_unreadable_tunings())

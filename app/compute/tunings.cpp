@@ -29,6 +29,8 @@ std::optional<std::vector<Tuning>> read_tunings() {
 
 }  // namespace
 
+bool TunedTask::is_by_known_version() const { return program == CLSCOPE_VERSION || program == "0.1.0"; }
+
 std::filesystem::path tunings_file() { return state_folder() / "tunings.json"; }
 
 std::vector<Tuning> load_tunings() { return read_tunings().value_or(std::vector<Tuning>()); }

@@ -26,6 +26,9 @@ struct TunedTask {
   std::string edits;  ///< The digest of a --kernel-dir, if there was one.
   std::string scene;
   std::map<std::string, std::string> settings;  ///< Those that decide the work, resolved.
+
+  /// Whether `program` is this version of clscope, or an earlier one whose variants it still has.
+  [[nodiscard]] bool is_by_known_version() const;
   bool operator==(const TunedTask&) const = default;
 };
 

@@ -1,6 +1,7 @@
 #include "scenes/choice.hpp"
 
 #include <cmath>
+#include <tuple>
 
 #include "core/text.hpp"
 #include "platform/error.hpp"
@@ -67,8 +68,7 @@ std::vector<Choice> choices_for(const Request& request, const Device& device, st
   std::erase_if(tunings, [&](const Tuning& tuning) {
     const TunedTask& task = tuning.task;
     return task.device != device.info().name || task.driver != device.info().driver ||
-           task.program != CLSCOPE_VERSION ||
-           (!task.edits.empty() && task.edits != device.sources().digest());
+           !task.is_by_known_version() || (!task.edits.empty() && task.edits != device.sources().digest());
   });
   std::vector<Choice> choices;
   if (const std::optional<Choice> tuned = recall(request, tunings)) choices.push_back(*tuned);
@@ -109,7 +109,8 @@ std::optional<Choice> recall(const Request& request, const std::vector<Tuning>& 
     if (is_tunable(request.scene, entry.name()) && entry.text() != kAuto) return std::nullopt;
   }
   const Tuning& nearest = *std::ranges::min_element(tunings, {}, [&](const Tuning& tuned) {
-    return std::pair(distance_to(tuned, request), tuned.task.edits.empty());
+    return std::tuple(distance_to(tuned, request), tuned.task.edits.empty(),
+                      tuned.task.program != CLSCOPE_VERSION);
   });
   if (distance_to(nearest, request) > 1 ||
       (request.variant != kAuto && request.variant != nearest.best.variant))

@@ -132,24 +132,49 @@ TEST_P(ReleasedReports, TuningsAreShownAndSurviveARewriteOfTheirFile) {
 
 INSTANTIATE_TEST_SUITE_P(Files, ReleasedReports, both_folders(), folder_name);
 
-using ReleasedTuning = ProgramTest;
+class ReleasedTuning : public ProgramTest {
+ protected:
+  /// The work-group size that `auto` takes for the task of the stored tuning, given these tunings.
+  std::string group_with(const std::vector<Json>& tunings) {
+    std::filesystem::create_directories(path("clscope"));
+    write_file(path("clscope/tunings.json"), Json{{"format", 1}, {"tunings", tunings}}.dump());
+    EXPECT_THAT(run("XDG_STATE_HOME=$PWD clscope bench deformer --set mesh=12 --size 32x32 --frames 1 "
+                    "--interop copy --json r.json"),
+                Ends(0));
+    return to_string(report("r.json").results.at(0).params.at("group"));
+  }
+
+  /// The tuning that 0.1.0 stored, as if it had run on this device.
+  Json stored_tuning() {
+    EXPECT_NE(group_with({}), "8x8");
+    const Report untuned = report("r.json");
+    Json tuning =
+        Json::parse(read_file(format1_folder() / "state/clscope/tunings.json", 1 << 20)).at("tunings").at(0);
+    tuning["task"].update({{"device", untuned.fact("cl_device")}, {"driver", untuned.fact("cl_driver")}});
+    return tuning;
+  }
+
+  Ending show() { return run("XDG_STATE_HOME=$PWD clscope tune --show"); }
+};
 
 TEST_F(ReleasedTuning, IsUsedOnTheDeviceThatItNames) {
-  const std::string bench =
-      "XDG_STATE_HOME=$PWD clscope bench deformer --set mesh=12 --size 32x32 --frames 1 --interop copy "
-      "--json r.json";
-  ASSERT_THAT(run(bench), Ends(0));
-  const Report untuned = report("r.json");
-  EXPECT_NE(to_string(untuned.results.at(0).params.at("group")), "8x8");
+  EXPECT_EQ(group_with({stored_tuning()}), "8x8");
+  EXPECT_THAT(show(), Ends(0, "by clscope 0.1.0"));
+}
 
-  Json stored = Json::parse(read_file(format1_folder() / "state/clscope/tunings.json", 1 << 20));
-  stored["tunings"][0]["task"].update({{"device", untuned.fact("cl_device")},
-                                       {"driver", untuned.fact("cl_driver")},
-                                       {"program", untuned.fact("clscope")}});
-  std::filesystem::create_directories(path("clscope"));
-  write_file(path("clscope/tunings.json"), stored.dump());
-  ASSERT_THAT(run(bench), Ends(0));
-  EXPECT_EQ(to_string(report("r.json").results.at(0).params.at("group")), "8x8");
+TEST_F(ReleasedTuning, GivesWayToOneByThisVersion) {
+  const Json earlier = stored_tuning();
+  Json later = earlier;
+  later["task"]["program"] = CLSCOPE_VERSION;
+  later["best"]["tuning"] = "group=128x2";
+  EXPECT_EQ(group_with({earlier, later}), "128x2");
+}
+
+TEST_F(ReleasedTuning, OneByAnUnknownVersionIsNotUsed) {
+  Json tuning = stored_tuning();
+  tuning["task"]["program"] = "99.0.0";
+  EXPECT_NE(group_with({tuning}), "8x8");
+  EXPECT_THAT(show(), Ends(0, "unused: by another version"));
 }
 
 }  // namespace

@@ -35,11 +35,22 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
                     -Wno-missing-field-initializers $<$<BOOL:${CLSCOPE_WERROR}>:-Werror>)
 # Built-in inputs must come out the same on processors with and without fused multiply-add.
 add_compile_options(-ffp-contract=off -fno-math-errno)
+if(WIN32)
+  set(other_system linux)
+  add_compile_definitions(WIN32_LEAN_AND_MEAN NOMINMAX _POSIX_THREAD_SAFE_FUNCTIONS)
+else()
+  set(other_system windows)
+endif()
 add_compile_definitions(CLSCOPE_VERSION="${PROJECT_VERSION}" CLSCOPE_MEDIA=$<BOOL:${CLSCOPE_MEDIA}>)
 
 # expose_headers(TARGET FOLDER) lets TARGET, and whatever links it, include the headers of FOLDER and no others.
 # Its include path is a folder that holds only a link to FOLDER, so a layer cannot include what it does not link.
+# Windows lets few users make links, so a build that runs there sees all headers.
 function(expose_headers target folder)
+  if(CMAKE_HOST_WIN32)
+    target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/app ${PROJECT_SOURCE_DIR})
+    return()
+  endif()
   string(REGEX REPLACE "^app/" "" prefix ${folder})
   set(link ${PROJECT_BINARY_DIR}/layers/${target}/${prefix})
   get_filename_component(parent ${link} DIRECTORY)
@@ -47,6 +58,17 @@ function(expose_headers target folder)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${link} SYMBOLIC)
   target_include_directories(${target} PUBLIC ${PROJECT_BINARY_DIR}/layers/${target})
 endfunction()
+
+# keep_own_system(LIST) leaves a file named *_linux.cpp or *_windows.cpp in LIST only on that system.
+macro(keep_own_system list)
+  list(FILTER ${list} EXCLUDE REGEX "_${other_system}(_test)?\\.cpp$")
+  # windows.h defines macros with everyday names.
+  foreach(file ${${list}})
+    if(file MATCHES "_windows(_test)?\\.cpp$")
+      set_source_files_properties(${file} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
+endmacro()
 
 # clscope_layer(FOLDER DEPENDENCY...) makes a library of every source under FOLDER, such as core for app/core.
 # A subfolder that has already been made a layer of its own is left out.
@@ -62,6 +84,7 @@ function(clscope_layer folder)
   else()
     list(FILTER sources EXCLUDE REGEX "_(vips|ffmpeg)\\.cpp$")
   endif()
+  keep_own_system(sources)
   foreach(suffix ${CLSCOPE_MISSING_LIBRARIES})
     list(FILTER sources EXCLUDE REGEX "_${suffix}\\.cpp$")
   endforeach()
@@ -78,7 +101,7 @@ clscope_layer(app/workers core nlohmann_json::nlohmann_json)
 clscope_layer(assets core glm::glm)
 clscope_layer(app/compute core opencl nlohmann_json::nlohmann_json)
 clscope_layer(app/filters compute glm::glm)
-clscope_layer(app/graphics assets glad glfw OpenGL::EGL)
+clscope_layer(app/graphics assets glad glfw)
 clscope_layer(app/media core glm::glm PNG::PNG $<$<BOOL:${CLSCOPE_MEDIA}>:PkgConfig::vips>
               $<$<BOOL:${CLSCOPE_MEDIA}>:PkgConfig::ffmpeg> scan_formats)
 # This twin stands in for each volume library that is missing.
@@ -89,7 +112,7 @@ set_source_files_properties(app/media/volume/formats_lean.cpp PROPERTIES COMPILE
 # These libraries' headers define macros with everyday names.
 set_source_files_properties(app/media/volume/nifti_libnifti.cpp app/media/volume/nrrd_teem.cpp
                             app/media/volume/gzip_isal.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-clscope_layer(app/interop compute graphics OpenGL::GLX)
+clscope_layer(app/interop compute graphics)
 target_include_directories(interop SYSTEM PRIVATE ${CLSCOPE_VULKAN_INCLUDE})
 clscope_layer(app/scenes filters assets)
 target_link_libraries(scenes PRIVATE PkgConfig::glib)
@@ -117,12 +140,22 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} cl/*
 include(cmake/embed.cmake)
 embed_files(core ${embedded} packaging/clscope.1 packaging/completion.bash ${CLSCOPE_FONTS})
 
-add_executable(clscope app/main.cpp)
+add_executable(clscope WIN32 app/main.cpp)
 target_link_libraries(clscope PRIVATE commands)
-target_link_options(clscope PRIVATE LINKER:--export-dynamic-symbol=setenv,--export-dynamic-symbol=putenv
-                    LINKER:--export-dynamic-symbol=unsetenv)
 
-add_subdirectory(packaging)
+if(WIN32)
+  target_link_libraries(platform PRIVATE winmm)
+  # See standard_streams_windows.cpp. Threads get as much stack as on Linux.
+  target_link_options(platform INTERFACE LINKER:--wrap=fwrite,--wrap=fflush,-u,__wrap_fwrite,--stack=8388608)
+  target_link_libraries(interop PUBLIC opengl32)
+  add_subdirectory(packaging/windows)
+else()
+  target_link_libraries(graphics PUBLIC OpenGL::EGL)
+  target_link_libraries(interop PUBLIC OpenGL::GLX)
+  target_link_options(clscope PRIVATE LINKER:--export-dynamic-symbol=setenv,--export-dynamic-symbol=putenv
+                      LINKER:--export-dynamic-symbol=unsetenv)
+  add_subdirectory(packaging)
+endif()
 
 if(CLSCOPE_TESTS)
   enable_testing()

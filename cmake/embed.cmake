@@ -18,11 +18,17 @@ function(embed_files target)
     math(EXPR index "${index} + 1")
   endforeach()
 
+  # Only ELF's assembler has a stack of sections.
+  if(WIN32)
+    set(assembly ".section .rdata,\"dr\"\n${assembly}.text")
+  else()
+    set(assembly ".pushsection .rodata\n${assembly}.popsection")
+  endif()
+
   set(source ${PROJECT_BINARY_DIR}/embedded.cpp)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
 #include "core/sources.hpp"
-asm(R"(.pushsection .rodata
-@assembly@.popsection)");
+asm(R"(@assembly@)");
 @declarations@
 const clscope::EmbeddedFiles& clscope::embedded_files() {
   static const EmbeddedFiles files{

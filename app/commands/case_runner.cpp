@@ -6,6 +6,7 @@
 #include "compute/driver_build.hpp"
 #include "core/digest.hpp"
 #include "core/text.hpp"
+#include "core/typed_command.hpp"
 #include "engine/failure.hpp"
 #include "engine/job_record.hpp"
 #include "engine/scene_reproducer.hpp"
@@ -25,19 +26,15 @@ bool is_stray_write(const StageCheck& check) { return check.subject.starts_with(
 }  // namespace
 
 std::string replay_line(const std::vector<std::string>& arguments) {
-  std::vector<std::string> words;
+  std::vector<std::string> variables;
   for (const auto& [name, value] : kEnvironmentAtStart) {
     // Machines with NVIDIA's tools have many CUDA_ variables that no driver reads.
     const bool is_toolkits =
         name.starts_with("CUDA_") && !name.ends_with("_DEVICES") && !name.ends_with("_ORDER");
     if (!is_toolkits && name.find("CACHE") == std::string::npos)
-      words.push_back(fmt::format("{}={}", name, value));
+      variables.push_back(fmt::format("{}={}", name, value));
   }
-  if (!words.empty()) words.insert(words.begin(), "env");
-  words.emplace_back("clscope");
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  std::ranges::transform(words, words.begin(), shell_quoted);
-  return join(words, " ");
+  return typed_command(arguments, variables);
 }
 
 CaseRunner::CaseRunner(const Suite& suite, const CaseOptions& options, const Drivers& drivers,

@@ -7,7 +7,7 @@
 
 namespace clscope {
 
-/// A command line for a POSIX shell, after any environment variables that chose or steer the drivers.
+/// A command line for this system's shell, after any environment variables that chose or steer the drivers.
 std::string replay_line(const std::vector<std::string>& arguments);
 
 /// Checks and times scenes' cases, inside a worker.

@@ -5,6 +5,7 @@
 #include "commands/cases.hpp"
 #include "commands/commands.hpp"
 #include "core/text.hpp"
+#include "core/typed_command.hpp"
 #include "engine/job_record.hpp"
 #include "media/live_source.hpp"
 #include "platform/environment.hpp"
@@ -211,8 +212,7 @@ std::string command_line_of(const Application& app, const WindowOptions& options
   add(window.large_text, {"--large-text"});
   add(window.hides_panel, {"--no-panel"});
   add(app.tour.is_on() && !app.tour.is_scripted(), {"--tour"});
-  std::ranges::transform(words, words.begin(), shell_quoted);
-  return "clscope " + join(words, " ");
+  return typed_command(words);
 }
 
 /// Runs `bench` for the Speed tab, on the window's device and with the user's edits.

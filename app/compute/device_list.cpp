@@ -11,7 +11,9 @@
 #include "compute/driver_build.hpp"
 #include "core/text.hpp"
 #include "platform/error.hpp"
+#include "platform/library.hpp"
 #include "platform/pocl_cache.hpp"
+#include "platform/remedies.hpp"
 
 namespace clscope {
 namespace {
@@ -91,6 +93,8 @@ DeviceInfo inspect(const cl::Platform& platform, const cl::Device& device, int i
 
 std::string why_no_device(const std::vector<cl::Platform>& platforms,
                           const std::vector<std::string>& unloadable) {
+  if (const Library loader = Library::opencl_loader(); !loader.failure().empty())
+    return fmt::format("The OpenCL loader does not load ({}). {}", loader.failure(), kRemedies.no_opencl);
   std::vector<std::string> causes;
   causes.reserve(unloadable.size() + platforms.size());
   for (const std::string& cause : unloadable) causes.push_back("A driver's library does not load: " + cause);
@@ -102,7 +106,7 @@ std::string why_no_device(const std::vector<cl::Platform>& platforms,
     causes.push_back(trouble.empty() ? "PoCL is installed, and POCL_DEBUG=err makes it say why it has none"
                                      : trouble);
   }
-  return causes.empty() ? "Install your GPU vendor's OpenCL driver, or pocl-opencl-icd to run on the CPU"
+  return causes.empty() ? kRemedies.no_opencl
                         : join(causes, ". ");
 }
 
@@ -114,6 +118,7 @@ bool DeviceInfo::has_extension(std::string_view extension) const {
 
 std::vector<cl::Platform> list_platforms() {
   std::vector<cl::Platform> platforms;
+  if (!Library::opencl_loader().failure().empty()) return platforms;
   cl_uint count = 0;
   if (clGetPlatformIDs(0, nullptr, &count) == CL_SUCCESS && count > 0) cl::Platform::get(&platforms);
   return platforms;
@@ -153,8 +158,7 @@ std::vector<DeviceInfo> usable_among(const std::vector<DeviceInfo>& devices) {
   if (!usable.empty()) return usable;
   const DeviceInfo& first = devices.at(0);
   throw Unsupported(
-      "{} ({}) cannot be used: {}. Use a newer driver, such as ROCm, Rusticl with RUSTICL_ENABLE, or PoCL",
-      first.name, first.platform, first.why_unusable);
+      "{} ({}) cannot be used: {}. {}", first.name, first.platform, first.why_unusable, kRemedies.old_opencl);
 }
 
 DeviceInfo choose_device(const std::vector<DeviceInfo>& devices, std::string_view choice,

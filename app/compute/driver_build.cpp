@@ -1,5 +1,7 @@
 #include "compute/driver_build.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -43,13 +45,9 @@ std::map<std::string, std::string> driver_environment() {
 }
 
 std::optional<std::string> stamp_libraries() {
-  std::set<std::string> paths{"/etc/ld.so.cache"};
-  for (const std::string& library : loaded_library_paths())
-    paths.insert({library, library.substr(0, library.rfind('/') + 1)});
-  for (const auto& driver : registered_drivers()) paths.insert(driver.first);
-  if (const std::string searched = environment_variable("LD_LIBRARY_PATH"); !searched.empty()) {
-    for (const std::string& folder : split(searched, ':')) paths.insert(folder + '/');
-  }
+  std::set<std::string> paths;
+  for (const auto& list : {loaded_library_paths(), library_search_places()}) paths.insert(list.begin(), list.end());
+  for (const auto& driver : registered_drivers()) paths.insert(driver.first.string());
   std::vector<std::string> lines;
   for (const std::string& path : paths) {
     const FileStamp stamp = stamp_file(path);
@@ -82,7 +80,7 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 
 /// In pieces, since a compiler library has hundreds of megabytes.
 std::string digest_of_library(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(std::filesystem::path(path), std::ios::binary);
   std::string piece(1 << 18, 0);
   std::string digests;
   while (file.read(piece.data(), std::ssize(piece)).gcount() > 0) {
@@ -93,12 +91,26 @@ std::string digest_of_library(const std::string& path) {
 
 }  // namespace
 
+std::vector<std::string> unloadable_drivers(bool has_platforms) {
+  const auto registered = registered_drivers();
+  // Platforms from elsewhere, as under Oclgrind, might not survive a second compiler in the process.
+  if (has_platforms &&
+      std::ranges::none_of(registered, [](const auto& entry) { return is_library_loaded(entry.second); }))
+    return {};
+  std::vector<std::string> causes;
+  for (const auto& [file, library] : registered) {
+    if (const Library driver(library); !driver.failure().empty())
+      causes.push_back(fmt::format("{}: {}", file.string(), driver.failure()));
+  }
+  return causes;
+}
+
 std::set<std::string> loaded_libraries() {
   std::set<std::string> paths;
   for (const std::string& loaded : loaded_library_paths()) {
     std::error_code gone;
     const std::filesystem::path path = std::filesystem::canonical(loaded, gone);
-    if (!gone) paths.insert(path);
+    if (!gone) paths.insert(path.generic_string());
   }
   return paths;
 }
@@ -106,9 +118,10 @@ std::set<std::string> loaded_libraries() {
 std::map<std::string, std::string> driver_libraries(const std::set<std::string>& earlier) {
   std::map<std::string, std::string> libraries;
   for (const std::string& path : loaded_libraries()) {
-    const std::string name = std::filesystem::path(path).filename();
+    const std::string name = file_name_of(path);
     if (!earlier.contains(path) ||
-        starts_with_any(name, {"libOpenCL", "libOpenGL", "libGL", "libEGL", "liboclgrind"})) {
+        starts_with_any(name, {"libOpenCL", "libOpenGL", "libGL", "libEGL", "liboclgrind"}) ||
+        starts_with_any(lower_case(name), {"opencl.dll", "opengl32.dll"})) {
       libraries[path] = digest_of_library(path);
     }
   }

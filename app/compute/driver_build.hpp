@@ -23,7 +23,8 @@ std::optional<std::string> stamp_libraries();
 /// Whether this process runs, or would load, the same builds as the one that made these stamps.
 bool libraries_match(std::string_view stamps);
 
-/// The library that each .icd file names, from where the loader looks.
+/// The library that each .icd file names, from where the loader looks. Windows has values in the registry
+/// instead, each of which is the library's own path.
 std::map<std::filesystem::path, std::string> registered_drivers();
 
 // These two find faults in how OpenCL's drivers are registered. Both load libraries, so call them after the

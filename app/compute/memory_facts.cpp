@@ -31,7 +31,7 @@ constexpr int kSecondLevelCacheBytes = 38;
 /// OpenCL has no query for the bandwidth, and NVIDIA's driver gives its first-level caches as the cache. Nor
 /// does a name tell: the RTX 4070 comes with two kinds of memory.
 MemoryFacts ask_cuda(const std::string& uuid) {
-  const Library cuda("libcuda.so.1");
+  const Library cuda(kCudaLibrary);
   int count = 0;
   if (!cuda.call("cuInit", 0U) || !cuda.call("cuDeviceGetCount", &count)) return {};
   for (int number = 0; number < count; ++number) {

@@ -5,6 +5,7 @@
 
 #include "compute/device_list.hpp"
 #include "core/text.hpp"
+#include "platform/remedies.hpp"
 
 namespace clscope {
 namespace {
@@ -22,13 +23,12 @@ class Doctor {
     advise_on_opengl();
     if (!found_.pairing_trouble.empty()) {
       add("OpenGL and OpenCL each start alone, but not in one process: " + found_.pairing_trouble,
-          "Drivers built with different versions of LLVM can clash so. Install both from one source, or "
-          "leave one out with OCL_ICD_VENDORS.");
+          kRemedies.drivers_clash);
     }
     // PoCL's cache is the cause of its own message.
     if (!found_.kernel_trouble.empty() && found_.kernel_trouble != found_.pocl_cache_trouble) {
       add("The device could not run a small kernel: " + found_.kernel_trouble,
-          "Look in `dmesg` for a GPU reset, reinstall the driver, or pick another device with --device.");
+          kRemedies.kernel_fails);
     }
     if (!chosen("cl_device").empty()) advise_on_device();
     return advice_;
@@ -52,12 +52,11 @@ class Doctor {
         std::ranges::count(found_.platforms, kPoclPlatform, &Examination::Platform::name) > 0;
     if (!found_.opencl_trouble.empty()) {
       add("Listing OpenCL's devices failed: " + found_.opencl_trouble,
-          "One driver is at fault. Set OCL_ICD_VENDORS to each file in /etc/OpenCL/vendors in turn to find "
-          "it.");
+          kRemedies.listing_fails);
     } else if (!has_device) {
       add("No OpenCL driver offers a device; other programs call this error -1001.",
-          std::string("Install nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd for a GPU") +
-              (has_pocl ? ". PoCL, for the CPU, is installed." : ", or pocl-opencl-icd for the CPU."));
+          std::string(kRemedies.gpu_drivers) +
+              (has_pocl ? ". PoCL, for the CPU, is installed." : fmt::format(", or {} for the CPU.", kRemedies.cpu_driver)));
     }
     if (has_pocl && !found_.pocl_cache_trouble.empty())
       add("PoCL compiles through files, and has nowhere to put them.", found_.pocl_cache_trouble + '.');
@@ -71,15 +70,15 @@ class Doctor {
                       library, std::filesystem::path(library).stem().stem().string()));
     }
     for (const std::string& cause : found_.unloadable) {
-      add("An .icd file names a library that does not load: " + cause,
-          "Reinstall that driver, or remove the file.");
+      add(kRemedies.driver_list + cause,
+          kRemedies.driver_does_not_load);
     }
     for (const auto& [name, devices] : found_.platforms) {
       for (const Facts& device : devices) {
         if (is_usable(device)) continue;
         add(fmt::format("{} ({}) cannot be used: {}.", device.at("cl_device"), name,
                         device.at("why_unusable")),
-            "clscope passes over it. For that GPU, use its maker's driver, such as ROCm, or Rusticl.");
+            kRemedies.unusable_device);
       }
       if (!devices.empty() || !contains_ignoring_case(name, "rusticl")) continue;
       add("Rusticl is installed but not enabled.",
@@ -90,21 +89,15 @@ class Doctor {
   void advise_on_opengl() {
     if (!found_.opengl_trouble.empty()) {
       return add("OpenGL does not start: " + found_.opengl_trouble,
-                 "stress and denoise work without it; the other commands need it. A driver with less than "
-                 "OpenGL 3.3, such as Panfrost, cannot be used.");
+                 kRemedies.no_opengl);
     }
-    constexpr const char* kOffload =
-        "On a laptop with two GPUs, set DRI_PRIME=1, or for NVIDIA __NV_PRIME_RENDER_OFFLOAD=1 "
-        "__GLX_VENDOR_LIBRARY_NAME=nvidia.";
     if (chosen("gl_software") == "yes") {
       add(fmt::format("OpenGL draws in software, with {}, so frames are slow.", chosen("gl_renderer")),
-          "If this machine has a GPU, install its OpenGL driver, unset LIBGL_ALWAYS_SOFTWARE, and check that "
-          "you may open /dev/dri/renderD*. A driver with less than OpenGL 3.3, such as Panfrost, cannot be "
-          "used: there the window opens only with LIBGL_ALWAYS_SOFTWARE=1.");
+          kRemedies.software_opengl);
     } else if (chosen("same_gpu") == "no") {
       add(fmt::format("OpenGL runs on {} and OpenCL on {}, so every frame is copied between them.",
                       chosen("gl_renderer"), chosen("cl_device")),
-          fmt::format("{} Or install the OpenCL driver of the GPU that draws.", kOffload));
+          fmt::format("{} Or install the OpenCL driver of the GPU that draws.", kRemedies.two_gpus));
     }
   }
 
@@ -122,8 +115,7 @@ class Doctor {
           "Report the message above to the driver's maker.");
     } else if (chosen("lists_sharing") == "yes" && !works("share")) {
       add("The OpenCL driver lists cl_khr_gl_sharing, but sharing does not work.",
-          "clscope goes round it by itself. Some drivers share with only one of GLX and EGL, or only on the "
-          "GPU that draws.");
+          kRemedies.sharing_fails);
     }
     if (works("copy") && !works("share") && chosen("type") == "CPU") {
       add("This CPU device does not share with OpenGL.",
@@ -132,10 +124,8 @@ class Doctor {
     if (works("copy") && !works("share") && !works("external") && chosen("same_gpu") == "yes") {
       add("Every frame is copied through host memory, though one GPU does all the work.",
           chosen("imports_memory") == "yes"
-              ? "For the external route, install libvulkan1 and the GPU's Vulkan driver. NVIDIA also shares "
-                "under X11."
-              : "This OpenCL driver imports no memory, so only the share route can avoid that. Try a newer "
-                "driver, and both X11 and Wayland.");
+              ? kRemedies.external_fails
+              : kRemedies.no_import);
     }
   }
 

@@ -1,23 +1,17 @@
 #include "graphics/context.hpp"
 
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
 #include <GLFW/glfw3.h>
 #include <glad/gl.h>
 
 #include <algorithm>
 #include <array>
-#include <vector>
 
 #include "core/text.hpp"
-#include "platform/environment.hpp"
 #include "platform/error.hpp"
+#include "platform/remedies.hpp"
 
 namespace clscope {
 namespace {
-
-/// NVIDIA gives exactly the version that is asked for, so the one with compute shaders comes first.
-constexpr std::array kGlVersions{std::pair{4, 3}, std::pair{3, 3}};
 
 std::string gl_string(GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); }
 
@@ -26,35 +20,7 @@ std::string gl_string(GLenum name) { return reinterpret_cast<const char*>(glGetS
   glfwGetError(&cause);
   const std::string reason = cause != nullptr ? cause : "no reason given";
   glfwTerminate();
-  throw Unsupported(
-      "cannot open an OpenGL 3.3 window ({}). `clscope render` needs no display, and LIBGL_ALWAYS_SOFTWARE=1 "
-      "draws on the CPU where the driver is older, as Panfrost is",
-      reason);
-}
-
-/// Hardware devices come first in EGL's list, and Mesa's software one last.
-std::vector<EGLDeviceEXT> egl_devices() {
-  const auto query = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
-  std::vector<EGLDeviceEXT> devices(32);
-  EGLint count = 0;
-  if (query != nullptr) query(static_cast<EGLint>(devices.size()), devices.data(), &count);
-  devices.resize(count);
-  return devices;
-}
-
-EGLContext create_egl_context(EGLDisplay display) {
-  for (const auto& [major, minor] : kGlVersions) {
-    const std::array<EGLint, 7> core{EGL_CONTEXT_MAJOR_VERSION,
-                                     major,
-                                     EGL_CONTEXT_MINOR_VERSION,
-                                     minor,
-                                     EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                     EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                     EGL_NONE};
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, core.data());
-    if (context != EGL_NO_CONTEXT) return context;
-  }
-  return EGL_NO_CONTEXT;
+  throw Unsupported("cannot open an OpenGL 3.3 window ({}). {}", reason, kRemedies.no_window);
 }
 
 }  // namespace
@@ -64,14 +30,14 @@ void Context::load(Function (*find)(const char*)) {
   info_ = {.renderer = gl_string(GL_RENDERER),
            .vendor = gl_string(GL_VENDOR),
            .version = gl_string(GL_VERSION),
-           .window_system = eglGetCurrentContext() != EGL_NO_CONTEXT ? "EGL" : "GLX"};
+           .window_system = current_window_system()};
   info_.is_software = renders_in_software();
   info_.uuid = renderer_uuid();
   info_.largest_storage_buffer = largest_storage_buffer();
 }
 
 bool renders_in_software() {
-  return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "swiftshader"},
+  return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "swiftshader", "basic render driver"},
                              [renderer = gl_string(GL_RENDERER)](const char* name) {
                                return contains_ignoring_case(renderer, name);
                              });
@@ -113,38 +79,5 @@ WindowContext::WindowContext(Extent size, bool visible) {
 }
 
 WindowContext::~WindowContext() { glfwTerminate(); }
-
-EglContext::EglContext() {
-  for (EGLDeviceEXT device : egl_devices()) {
-    display_ = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
-    if (eglInitialize(display_, nullptr, nullptr) == EGL_FALSE) continue;
-    eglBindAPI(EGL_OPENGL_API);
-    context_ = create_egl_context(display_);
-    if (context_ != EGL_NO_CONTEXT &&
-        eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) {
-      load(eglGetProcAddress);
-      return;
-    }
-    eglTerminate(display_);
-  }
-  throw Unsupported(
-      "no EGL driver offers OpenGL 3.3. Install your GPU vendor's driver, or libegl-mesa0 and "
-      "libgl1-mesa-dri to draw on the CPU");
-}
-
-EglContext::~EglContext() {
-  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-  eglDestroyContext(display_, context_);
-}
-
-std::unique_ptr<Context> open_offscreen_context() {
-  // GLFW 3.4 would try Wayland all the same, whose library then complains on standard error.
-  if (!has_display()) return std::make_unique<EglContext>();
-  try {
-    return std::make_unique<WindowContext>(Extent{64, 64}, false);
-  } catch (const Unsupported&) {
-    return std::make_unique<EglContext>();
-  }
-}
 
 }  // namespace clscope

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "core/extent.hpp"
 
@@ -9,12 +11,15 @@ struct GLFWwindow;
 
 namespace clscope {
 
+/// NVIDIA gives exactly the version that is asked for, so the one with compute shaders comes first.
+constexpr std::array kGlVersions{std::pair{4, 3}, std::pair{3, 3}};
+
 struct GlInfo {
   std::string renderer;
   std::string vendor;
   std::string version;
   std::string uuid;           ///< 16 bytes, or empty if the driver has none.
-  std::string window_system;  ///< "GLX" or "EGL".
+  std::string window_system;  ///< "GLX", "EGL" or "WGL".
   bool is_software = false;
   std::size_t largest_storage_buffer = 0;
 };
@@ -50,17 +55,6 @@ class WindowContext : public Context {
   GLFWwindow* window_ = nullptr;
 };
 
-/// A context with no window or display, on the first device that gives one.
-class EglContext : public Context {
- public:
-  EglContext();
-  ~EglContext() override;
-
- private:
-  void* display_ = nullptr;
-  void* context_ = nullptr;
-};
-
 /// Whether the current context draws on the CPU.
 bool renders_in_software();
 /// Returns the 16 bytes that identify the current context's GPU, or nothing if the driver has none.
@@ -68,7 +62,16 @@ std::string renderer_uuid();
 /// Returns the current context's limit in bytes, or 0 before OpenGL 4.3.
 std::size_t largest_storage_buffer();
 
-/// Opens a hidden window, because NVIDIA shares only with GLX contexts. With no display it uses EGL.
+// Each system has its own version of the rest.
+
+/// What made the current context, as GlInfo names it.
+const char* current_window_system();
+
+/// A context that needs no desktop, where the system has such a thing: on Linux, EGL's.
+std::unique_ptr<Context> open_headless_context();
+
+/// Opens a hidden window, because NVIDIA shares only with GLX and WGL contexts. With no display it opens a
+/// headless context.
 std::unique_ptr<Context> open_offscreen_context();
 
 }  // namespace clscope

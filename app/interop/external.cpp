@@ -6,15 +6,14 @@
 #include "core/text.hpp"
 #include "graphics/context.hpp"
 #include "graphics/texture_filler.hpp"
+#include "interop/external_handle.hpp"
 #include "interop/set_ring.hpp"
-#include "interop/vulkan_memory.hpp"
 #include "platform/error.hpp"
 #include "platform/library.hpp"
 
 namespace clscope {
 namespace {
 
-constexpr const char* kImportExtension = "cl_khr_external_memory_opaque_fd";
 // CL_MEM_DEVICE_HANDLE_LIST_KHR and its end marker, which have other names in headers before 2023.12.
 constexpr cl_ulong kDeviceList = 0x2051;
 constexpr cl_ulong kEndOfDeviceList = 0;
@@ -22,12 +21,12 @@ constexpr cl_ulong kEndOfDeviceList = 0;
 cl::Buffer import_into_opencl(const Device& device, const VulkanMemory& memory) {
   // An OpenCL 3.0 call, which an older loader lacks.
   using Create = cl_mem (*)(cl_context, const cl_ulong*, cl_mem_flags, std::size_t, void*, cl_int*);
-  const auto create = Library::linked().find<Create>("clCreateBufferWithProperties");
+  const auto create = Library::opencl_loader().find<Create>("clCreateBufferWithProperties");
   if (create == nullptr) throw Unsupported("the OpenCL loader is older than 3.0");
   cl::Buffer buffer;
-  memory.export_to([&](int descriptor) {
-    const std::array<cl_ulong, 6> properties{CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
-                                             static_cast<cl_ulong>(descriptor),
+  memory.export_to([&](std::intptr_t exported) {
+    const std::array<cl_ulong, 6> properties{kExternalHandle.opencl_type,
+                                             static_cast<cl_ulong>(exported),
                                              kDeviceList,
                                              reinterpret_cast<cl_ulong>(device.info().handle()),
                                              kEndOfDeviceList,
@@ -46,8 +45,8 @@ MemoryHandle import_into_opengl(const VulkanMemory& memory) {
     glMemoryObjectParameterivEXT(handle.name(), GL_DEDICATED_MEMORY_OBJECT_EXT, &yes);
   // An earlier error must not pass for the import's, or a descriptor that OpenGL owns would be closed.
   require_no_gl_error("preparing to import Vulkan's memory");
-  memory.export_to([&](int descriptor) {
-    glImportMemoryFdEXT(handle.name(), memory.bytes(), GL_HANDLE_TYPE_OPAQUE_FD_EXT, descriptor);
+  memory.export_to([&](std::intptr_t exported) {
+    import_into_memory_object(handle.name(), memory.bytes(), exported);
     require_no_gl_error("importing Vulkan's memory");
   });
   return handle;
@@ -164,8 +163,8 @@ class ExternalExchange : public Exchange {
 
 std::unique_ptr<Exchange> open_external(const Device& device, const std::vector<Output>& outputs,
                                         int frames) {
-  if (!imports_memory(device.info())) throw Unsupported("the OpenCL driver lacks {}", kImportExtension);
-  if (GLAD_GL_EXT_memory_object_fd == 0) throw Unsupported("the OpenGL driver lacks GL_EXT_memory_object_fd");
+  if (!imports_memory(device.info())) throw Unsupported("the OpenCL driver lacks {}", kExternalHandle.opencl_extension);
+  if (!opengl_imports_memory()) throw Unsupported("the OpenGL driver lacks {}", kExternalHandle.opengl_extension);
   if (device.info().uuid.empty() || device.info().uuid != renderer_uuid()) {
     throw Unsupported("OpenGL and OpenCL do not name the same GPU by UUID");
   }
@@ -174,7 +173,7 @@ std::unique_ptr<Exchange> open_external(const Device& device, const std::vector<
 
 }  // namespace
 
-bool imports_memory(const DeviceInfo& device) { return device.has_extension(kImportExtension); }
+bool imports_memory(const DeviceInfo& device) { return device.has_extension(kExternalHandle.opencl_extension); }
 
 const Route kExternalRoute{.name = "external", .open = open_external, .gains_from_batches = true};
 

@@ -10,7 +10,7 @@ namespace clscope {
 /// textures, or all textures.
 extern const Route kShareRoute;
 
-/// The context properties that tie OpenCL to the current GLX or EGL context.
+/// The context properties that tie OpenCL to the current GLX, EGL or WGL context.
 std::vector<cl_context_properties> sharing_properties();
 
 /// Memory that Vulkan allocates and both OpenCL and OpenGL import. Unlike sharing, it does not depend on the

@@ -1,8 +1,5 @@
 #include "interop/routes.hpp"
 
-#include <EGL/egl.h>
-#include <GL/glx.h>
-
 #include <optional>
 
 #include "interop/set_ring.hpp"
@@ -135,11 +132,6 @@ constexpr Route kShareBuffers = sharing_all_but<is_any_texture>("textures", null
 /// Intel's driver needs this one.
 constexpr Route kShareBuffersAnd2d = sharing_all_but<is_3d_texture>("3D textures", &kShareBuffers);
 
-template <class Pointer>
-cl_context_properties property(Pointer pointer) {
-  return reinterpret_cast<cl_context_properties>(pointer);
-}
-
 }  // namespace
 
 const Route kShareRoute{.name = "share",
@@ -147,14 +139,5 @@ const Route kShareRoute{.name = "share",
                         .open_textbook = kOpenShare,
                         .gains_from_batches = true,
                         .narrower = &kShareBuffersAnd2d};
-
-std::vector<cl_context_properties> sharing_properties() {
-  if (eglGetCurrentContext() != EGL_NO_CONTEXT) {
-    return {CL_GL_CONTEXT_KHR, property(eglGetCurrentContext()), CL_EGL_DISPLAY_KHR,
-            property(eglGetCurrentDisplay())};
-  }
-  return {CL_GL_CONTEXT_KHR, property(glXGetCurrentContext()), CL_GLX_DISPLAY_KHR,
-          property(glXGetCurrentDisplay())};
-}
 
 }  // namespace clscope

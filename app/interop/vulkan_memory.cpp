@@ -1,14 +1,12 @@
 #include "interop/vulkan_memory.hpp"
 
-#define VK_NO_PROTOTYPES
-#include <vulkan/vulkan_core.h>
-
 #include <bit>
 #include <vector>
 
+#include "interop/external_handle.hpp"
 #include "platform/error.hpp"
-#include "platform/files.hpp"
 #include "platform/library.hpp"
+#include "platform/remedies.hpp"
 
 /// Looks a Vulkan function up, with its own type.
 #define VULKAN(gpu, name) reinterpret_cast<PFN_##name>((gpu).find(#name))
@@ -16,19 +14,18 @@
 namespace clscope {
 namespace {
 
-constexpr auto kHandleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
 constexpr VkBufferUsageFlags kBufferUsage =
     VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
 
-void require_success(VkResult result, const char* step) {
+}  // namespace
+
+void require_success(VkResult result, const std::string& step) {
   if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
     throw BeyondDevice("the device has too little free memory for this size");
   if (result == VK_ERROR_INCOMPATIBLE_DRIVER) throw Unsupported("no Vulkan driver is installed");
   if (result != VK_SUCCESS)
     throw Unsupported("Vulkan could not {} (error {})", step, static_cast<int>(result));
 }
-
-}  // namespace
 
 /// It lives as long as the process: starting Vulkan is slow, and drivers dislike being unloaded.
 class VulkanMemory::Gpu {
@@ -46,10 +43,10 @@ class VulkanMemory::Gpu {
 
  private:
   explicit Gpu(const std::string& uuid) {
-    const Library loader("libvulkan.so.1");
+    const Library loader(kVulkanLibrary);
     find_ = loader.find<PFN_vkGetInstanceProcAddr>("vkGetInstanceProcAddr");
     if (find_ == nullptr)
-      throw Unsupported("the Vulkan loader, libvulkan1, does not load: {}", loader.failure());
+      throw Unsupported("the Vulkan loader, {}, does not load: {}", kRemedies.vulkan_loader, loader.failure());
     const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                         .apiVersion = VK_API_VERSION_1_1};
     const VkInstanceCreateInfo instance{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
@@ -60,14 +57,14 @@ class VulkanMemory::Gpu {
     const float priority = 0;
     const VkDeviceQueueCreateInfo queue{
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority};
-    const char* extension = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME;
+    const char* extension = kExternalHandle.vulkan_extension;
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .queueCreateInfoCount = 1,
                                   .pQueueCreateInfos = &queue,
                                   .enabledExtensionCount = 1,
                                   .ppEnabledExtensionNames = &extension};
     require_success(VULKAN(*this, vkCreateDevice)(card, &info, nullptr, &device),
-                    "open the GPU with " VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
+                    std::string("open the GPU with ") + extension);
 
     VkPhysicalDeviceMemoryProperties memory;
     VULKAN(*this, vkGetPhysicalDeviceMemoryProperties)(card, &memory);
@@ -79,12 +76,12 @@ class VulkanMemory::Gpu {
     const VkPhysicalDeviceExternalBufferInfo wanted{
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
         .usage = kBufferUsage,
-        .handleType = kHandleType};
+        .handleType = kExternalHandle.vulkan_type};
     VkExternalBufferProperties offered{.sType = VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
     VULKAN(*this, vkGetPhysicalDeviceExternalBufferProperties)(card, &wanted, &offered);
     const VkExternalMemoryFeatureFlags features = offered.externalMemoryProperties.externalMemoryFeatures;
     if ((features & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT) == 0)
-      throw Unsupported("Vulkan cannot export a buffer as a file descriptor");
+      throw Unsupported("Vulkan cannot export a buffer as {}", kExternalHandle.name);
     exports_only_dedicated = (features & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT) != 0;
   }
 
@@ -111,7 +108,7 @@ class VulkanMemory::Gpu {
 VulkanMemory::VulkanMemory(const std::string& uuid, std::size_t bytes) : gpu_(Gpu::of(uuid)) {
   // Vulkan never uses the buffer. It tells which memory would suit, and is what dedicated memory belongs to.
   const VkExternalMemoryBufferCreateInfo external{
-      .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, .handleTypes = kHandleType};
+      .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, .handleTypes = static_cast<VkFlags>(kExternalHandle.vulkan_type)};
   const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                 .pNext = &external,
                                 .size = bytes,
@@ -138,7 +135,7 @@ VulkanMemory::VulkanMemory(const std::string& uuid, std::size_t bytes) : gpu_(Gp
                                                 .buffer = buffer};
   const VkExportMemoryAllocateInfo exported{.sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
                                             .pNext = is_dedicated_ ? &dedicated : nullptr,
-                                            .handleTypes = kHandleType};
+                                            .handleTypes = static_cast<VkFlags>(kExternalHandle.vulkan_type)};
   const VkMemoryAllocateInfo allocation{
       .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
       .pNext = &exported,
@@ -154,17 +151,7 @@ VulkanMemory::VulkanMemory(const std::string& uuid, std::size_t bytes) : gpu_(Gp
   if (is_dedicated_)
     require_success(VULKAN(gpu_, vkBindBufferMemory)(gpu_.device, buffer, memory, 0),
                     "bind dedicated memory");
-}
-
-void VulkanMemory::export_to(const std::function<void(int)>& import) const {
-  const VkMemoryGetFdInfoKHR info{.sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
-                                  .memory = static_cast<VkDeviceMemory>(memory_.get()),
-                                  .handleType = kHandleType};
-  int descriptor = -1;
-  require_success(VULKAN(gpu_, vkGetMemoryFdKHR)(gpu_.device, &info, &descriptor), "export memory");
-  Descriptor unless_imported(descriptor);
-  import(descriptor);
-  unless_imported.release();
+  export_ = make_export(gpu_.find(kExternalHandle.vulkan_export), gpu_.device, memory);
 }
 
 }  // namespace clscope

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
-
-#include "platform/files.hpp"
 
 namespace clscope {
 
@@ -23,9 +22,8 @@ class FileChooser {
   std::optional<std::string> poll();
 
  private:
-  Descriptor answer_;
-  std::string program_;
-  int pid_ = 0;
+  struct Dialog;
+  std::shared_ptr<Dialog> dialog_;
 };
 
 }  // namespace clscope

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -40,6 +41,7 @@ class Descriptor {
 
   [[nodiscard]] int number() const { return number_; }
   /// A plain name for the open file, for a library that would read options or a format into its real name.
+  /// Windows has no such name, so there it is the full path.
   [[nodiscard]] std::string alias() const;
   /// Leaves the closing to another owner.
   void release() { number_ = -1; }
@@ -56,8 +58,8 @@ class FolderLock {
   [[nodiscard]] bool is_held_by_another() const { return is_held_by_another_; }
 
  private:
-  Descriptor folder_;
-  bool is_held_by_another_;
+  std::shared_ptr<void> lock_;
+  bool is_held_by_another_ = false;
 };
 
 /// How the name of every TemporaryFolder starts.

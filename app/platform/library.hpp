@@ -9,8 +9,8 @@ namespace clscope {
 class Library {
  public:
   explicit Library(const std::string& file);
-  /// Looks functions up in everything that the program was linked with.
-  static Library linked() { return {}; }
+  /// The OpenCL loader. Windows may have none, and then no OpenCL function may be called.
+  static Library opencl_loader();
 
   /// Why it could not be loaded, or nothing if it was.
   [[nodiscard]] const std::string& failure() const { return failure_; }
@@ -35,8 +35,15 @@ class Library {
   std::string failure_;
 };
 
+/// This system's names for the libraries that are loaded at run time.
+extern const char* const kVulkanLibrary;
+extern const char* const kNvmlLibrary;
+extern const char* const kCudaLibrary;
+
 bool is_library_loaded(const std::string& file);
-/// The shared libraries in this process, by the paths through which they were loaded.
+/// The shared libraries in this process, by the paths through which they were loaded, with forward slashes.
 std::vector<std::string> loaded_library_paths();
+/// The files and folders in which a change may make the next process load other libraries than this one has.
+std::vector<std::string> library_search_places();
 
 }  // namespace clscope

@@ -19,6 +19,7 @@ Pages allocate_pages(std::size_t bytes);
 std::size_t available_host_memory();
 
 /// The most that this process has held since it started, or since restart_peak_memory(), in bytes.
+/// Windows cannot restart the count.
 std::size_t peak_memory();
 void restart_peak_memory();
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <cstdio>
 #include <memory>
 #include <string>
 
 namespace clscope {
 
 /// While it lives, all that this process writes to standard output goes to a temporary file instead,
-/// whichever thread or library writes it. Throws DeviceError if that cannot be arranged.
+/// whichever thread or library writes it. Throws DeviceError if that cannot be arranged. On Windows it can only
+/// where standard output is a file, as it is in a worker.
 class OutputCapture {
  public:
   OutputCapture();
@@ -19,8 +19,8 @@ class OutputCapture {
   [[nodiscard]] std::string text() const;
 
  private:
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-  int original_ = -1;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace clscope

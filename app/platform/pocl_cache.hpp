@@ -7,7 +7,8 @@
 namespace clscope {
 
 /// If PoCL's usual folder is read-only or nearly full, and the user has named no other, gives it a private
-/// one among the temporary files. It sets POCL_CACHE_DIR, so call it before any thread starts.
+/// one among the temporary files. It sets POCL_CACHE_DIR, so call it before any thread starts. Only
+/// Linux has it.
 void give_pocl_a_writable_cache();
 
 /// Why PoCL cannot write the folder that it uses, with the remedy, or nothing.

@@ -1,15 +1,13 @@
 #include "platform/stop.hpp"
 
-#include <unistd.h>
-
 #include <atomic>
-#include <csignal>
-#include <cstdlib>
 #include <future>
 #include <thread>
 #include <utility>
 
 #include "platform/files.hpp"
+#include "platform/process.hpp"
+#include "platform/stop_signals.hpp"
 
 namespace clscope {
 namespace {
@@ -24,21 +22,11 @@ std::atomic<bool> stops_on_hang_up = false;
 }  // namespace
 
 void handle_stop_signals(ExitStatus status) {
-  // Blocked signals reach only the thread below, whatever handlers drivers install later. LLVM does.
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) sigaddset(&signals, number);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  // A write to a closed pipe now fails instead, and whoever wrote decides what that means.
-  sigdelset(&signals, SIGPIPE);
-  struct sigaction inherited = {};
-  sigaction(SIGHUP, nullptr, &inherited);
-  stops_on_hang_up = inherited.sa_handler != SIG_IGN;
-  if (!stops_on_hang_up) sigdelset(&signals, SIGHUP);
+  const StopSignals signals = take_stop_signals();
+  stops_on_hang_up = signals.includes_hang_up;
   set_status_when_stuck(status);
   std::thread([signals] {
-    const timespec tick{.tv_sec = 0, .tv_nsec = 100'000'000};
-    while (!stopping && sigtimedwait(&signals, nullptr, &tick) < 0) {
+    while (!stopping && !signals.wait_briefly()) {
     }
     request_stop();
     std::this_thread::sleep_for(kGrace);
@@ -50,7 +38,7 @@ void exit_while_stuck(ExitStatus status) {
   // It may be the disk that is stuck.
   const std::future<void> removal = std::async(std::launch::async, remove_temporary_folders);
   removal.wait_for(kGrace);
-  std::_Exit(static_cast<int>(status));
+  exit_at_once(status);
 }
 
 void hang_up() {

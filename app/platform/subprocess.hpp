@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,9 +14,9 @@ namespace clscope {
 /// How every message about a hang ends.
 constexpr std::string_view kAdviceOnAHang = "; if it is only slow, raise --timeout";
 
-/// One end of the two-way stream of bytes between a parent and its child. It does not own the descriptor.
+/// One end of the two-way stream of bytes between a parent and its child. It does not own the descriptor or handle.
 struct Channel {
-  int descriptor = -1;
+  std::intptr_t end = -1;
 
   /// Drops the bytes if the other process has ended.
   void write(std::string_view bytes) const;
@@ -23,8 +24,8 @@ struct Channel {
   [[nodiscard]] std::optional<std::string> read(Seconds wait) const;
 };
 
-/// This program, started again. The child is killed when this object goes, or when the thread that made it
-/// ends.
+/// This program, started again. The child is killed when this object goes, or when this process
+/// ends. On Linux it also ends with the thread that made it.
 class Subprocess {
  public:
   /// What the child and its drivers print goes to standard error, unless `keeps_output` is set.
@@ -42,15 +43,14 @@ class Subprocess {
   [[nodiscard]] std::string fatal_library() const;
 
  private:
-  int pid_ = 0;
+  struct Child;
+  std::unique_ptr<Child> child_;
   Channel channel_;
-  int output_ = -1;
-  std::int64_t output_read_ = 0;
-  int fatal_library_ = -1;
   std::string ending_ = "stopped answering";
 };
 
-/// The child's end of the channel. From now on this process dies with its parent, and leaves no core file.
+/// The child's end of the channel. From now on this process dies with its parent, and its crash leaves no core file
+/// and opens no dialog.
 Channel connect_to_parent();
 
 }  // namespace clscope

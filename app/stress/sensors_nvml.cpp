@@ -46,7 +46,7 @@ SensorValues read_nvml(const Library& library, void* card) {
 
 SensorReader nvml_sensors(const DeviceInfo& device) {
   if (device.uuid.empty()) return {};
-  const Library library("libnvidia-ml.so.1");
+  const Library library(kNvmlLibrary);
   if (!library.call("nvmlInit_v2")) return {};
   std::string name = "GPU";
   for (std::size_t byte = 0; byte < device.uuid.size(); ++byte) {

@@ -7,7 +7,7 @@
 
 namespace clscope::test {
 
-void require_gl() { static const EglContext context; }
+void require_gl() { static const std::unique_ptr<Context> context = open_headless_context(); }
 
 PreferComputeShaders::PreferComputeShaders(bool preferred) {
   require_gl();

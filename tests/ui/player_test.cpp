@@ -21,7 +21,7 @@ class PlayerTest : public testing::Test {
     }
   }
 
-  Drivers drivers_{{.interop = "copy"}, [] { return std::make_unique<EglContext>(); }};
+  Drivers drivers_{{.interop = "copy"}, open_headless_context};
 };
 
 TEST_F(PlayerTest, ComputesOneFrameAtATimeUnlessAskedForMore) {

@@ -29,8 +29,9 @@ struct Sums {
   Strip squared_partial_sums{};
 };
 
-// Wider vectors let the default size be checked in full. Each clone gives the same bits.
-#ifdef __x86_64__
+// Wider vectors let the default size be checked in full. Each clone gives the same bits. Only ELF has a
+// loader that can choose one.
+#if defined(__x86_64__) && defined(__ELF__)
 [[gnu::target_clones("avx512f", "avx", "default")]]
 #endif
 Sums sum_strip(const float* row, const Strip* columns, int n) {

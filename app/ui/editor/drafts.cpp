@@ -7,6 +7,7 @@
 
 #include "core/digest.hpp"
 #include "core/text.hpp"
+#include "core/typed_command.hpp"
 #include "engine/failure.hpp"
 #include "platform/environment.hpp"
 #include "platform/files.hpp"
@@ -74,7 +75,7 @@ void Drafts::close() {
   if (drafts_.empty()) return;
   if (is_kept) {
     fmt::print(stderr, "Unsaved edits are kept in {}. At the next start, the editor offers them\n",
-               shell_quoted(backup_.folder().string()));
+               typed_word(backup_.folder().string()));
     return;
   }
   fmt::print(stderr, "clscope: {}\n", backup_error_);

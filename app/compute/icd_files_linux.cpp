@@ -1,7 +1,5 @@
 #include "compute/driver_build.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
@@ -44,20 +42,6 @@ std::vector<std::string> unregistered_drivers() {
     if (Library(library).failure().empty()) libraries.push_back(library);
   }
   return libraries;
-}
-
-std::vector<std::string> unloadable_drivers(bool has_platforms) {
-  const auto registered = registered_drivers();
-  // Platforms from elsewhere, as under Oclgrind, might not survive a second compiler in the process.
-  if (has_platforms &&
-      std::ranges::none_of(registered, [](const auto& entry) { return is_library_loaded(entry.second); }))
-    return {};
-  std::vector<std::string> causes;
-  for (const auto& [file, library] : registered) {
-    if (const Library driver(library); !driver.failure().empty())
-      causes.push_back(fmt::format("{}: {}", file.string(), driver.failure()));
-  }
-  return causes;
 }
 
 }  // namespace clscope

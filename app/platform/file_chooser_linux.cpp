@@ -11,11 +11,18 @@
 
 #include "platform/environment.hpp"
 #include "platform/error.hpp"
+#include "platform/files.hpp"
 
 namespace clscope {
 
+struct FileChooser::Dialog {
+  Descriptor answer{memfd_create("chosen file", MFD_CLOEXEC)};
+  std::string program;
+  int pid = 0;
+};
+
 FileChooser::FileChooser(const std::string& title, const std::filesystem::path& folder)
-    : answer_(memfd_create("chosen file", MFD_CLOEXEC)) {
+    : dialog_(std::make_shared<Dialog>()) {
   const std::string start = (std::filesystem::absolute(folder) / "").string();
   std::array<std::vector<const char*>, 2> commands{
       {{"zenity", "--file-selection", "--title", title.c_str(), "--filename", start.c_str(), nullptr},
@@ -26,9 +33,9 @@ FileChooser::FileChooser(const std::string& title, const std::filesystem::path& 
   const auto flags = static_cast<GSpawnFlags>(G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
                                               G_SPAWN_SEARCH_PATH);
   for (const std::vector<const char*>& words : commands) {
-    program_ = words.front();
+    dialog_->program = words.front();
     if (g_spawn_async_with_pipes_and_fds(nullptr, words.data(), nullptr, flags, nullptr, nullptr, -1,
-                                         answer_.number(), -1, nullptr, nullptr, 0, &pid_, nullptr, nullptr,
+                                         dialog_->answer.number(), -1, nullptr, nullptr, 0, &dialog_->pid, nullptr, nullptr,
                                          nullptr, nullptr) != 0)
       return;
   }
@@ -36,18 +43,18 @@ FileChooser::FileChooser(const std::string& title, const std::filesystem::path& 
 }
 
 FileChooser::~FileChooser() {
-  if (pid_ == 0) return;
-  kill(pid_, SIGKILL);
-  waitpid(pid_, nullptr, 0);
+  if (dialog_->pid == 0) return;
+  kill(dialog_->pid, SIGKILL);
+  waitpid(dialog_->pid, nullptr, 0);
 }
 
 std::optional<std::string> FileChooser::poll() {
   int status = 0;
-  if (pid_ == 0 || waitpid(pid_, &status, WNOHANG) == 0) return std::nullopt;
-  pid_ = 0;
+  if (dialog_->pid == 0 || waitpid(dialog_->pid, &status, WNOHANG) == 0) return std::nullopt;
+  dialog_->pid = 0;
   // Both programs end with status 1 when they are cancelled.
-  if (!WIFEXITED(status) || WEXITSTATUS(status) > 1) throw Unsupported("The dialog of {} failed", program_);
-  std::string file = WEXITSTATUS(status) == 0 ? read_file(answer_.alias(), 1 << 20) : "";
+  if (!WIFEXITED(status) || WEXITSTATUS(status) > 1) throw Unsupported("The dialog of {} failed", dialog_->program);
+  std::string file = WEXITSTATUS(status) == 0 ? read_file(dialog_->answer.alias(), 1 << 20) : "";
   if (file.ends_with('\n')) file.pop_back();
   return file;
 }

@@ -19,8 +19,12 @@ double doublings_between(int one, int other) {
 /// In doublings of a count, or of a width or height. Other differences are infinite.
 double distance_to(const Tuning& tuned, const Settings::Entry& wanted, const Array* data) {
   const std::string name(wanted.name());
-  // A parameter that is newer than the tuning had its default then.
-  if (!tuned.task.settings.contains(name)) return wanted.value == default_of(wanted.parameter) ? 0 : INFINITY;
+  if (!tuned.task.settings.contains(name)) {
+    // A parameter that is newer than the tuning had its default then, or its first choice.
+    const ChoiceParam* choice = std::get_if<ChoiceParam>(&wanted.parameter);
+    const bool is_first_choice = choice != nullptr && wanted.text() == choice->choices.front();
+    return is_first_choice || wanted.value == default_of(wanted.parameter) ? 0 : INFINITY;
+  }
   if (wanted.text() == kAuto) {
     const bool resolves_alike =
         std::ranges::count(tuned.automatic, name) > 0 && tuned.had_input == (data != nullptr);

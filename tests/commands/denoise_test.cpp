@@ -144,7 +144,8 @@ TEST_F(Denoise, EachMistakeGetsOneLineAndWritesNothing) {
 TEST_F(Denoise, AWrongResultIsStatusOneAndIsNotWritten) {
   plant_fault(path("edited"), "cl/camera/convert.cl", "to_levels) + 0.5f", "to_levels) + 0.9f");
   plant_fault(path("edited"), "cl/nlm/formula.cl", "DETAIL 0.4f", "DETAIL 0.5f");
-  EXPECT_THAT(run("clscope denoise in.png old.png --kernel-dir edited --set method=classic"), Ends(1, "wrong result"));
+  EXPECT_THAT(run("clscope denoise in.png old.png --kernel-dir edited --set method=classic"),
+              Ends(1, "wrong result"));
   EXPECT_THAT(run("clscope denoise in.png old.png --kernel-dir edited"), Ends(1, "wrong result"));
   expect_nothing_written();
 }

@@ -99,7 +99,9 @@ std::vector<Launch> Denoiser::filter_pyramid(const cl::Buffer& noisy, const Form
     append(launches, filter_level(level, size_of_level(format.size(), level)));
   const cl::Buffer& colours = format.has_halved_colours() ? denoised_[1] : first_pass_[0];
   launches.push_back(maker_.for_pixels(
-      pack_, with_picture({denoised_[0], colours, estimator_.constants(), noisy, denoised, format.white()}, format), format.size()));
+      pack_,
+      with_picture({denoised_[0], colours, estimator_.constants(), noisy, denoised, format.white()}, format),
+      format.size()));
   return launches;
 }
 

@@ -18,10 +18,18 @@ constexpr ChoiceParam kMethod{.name = "method",
                               .help =
                                   "camera removes real cameras' noise, and classic is plain non-local means; "
                                   "auto is camera for your own input"};
-constexpr RealParam kLuma{
-    .name = "luma", .label = "Luma (brightness)", .initial = 1, .min = 0, .max = 4, .help = "Strength for brightness, with method camera"};
-constexpr RealParam kChroma{
-    .name = "chroma", .label = "Chroma (colour)", .initial = 1, .min = 0, .max = 4, .help = "Strength for colour, with method camera"};
+constexpr RealParam kLuma{.name = "luma",
+                          .label = "Luma (brightness)",
+                          .initial = 1,
+                          .min = 0,
+                          .max = 4,
+                          .help = "Strength for brightness, with method camera"};
+constexpr RealParam kChroma{.name = "chroma",
+                            .label = "Chroma (colour)",
+                            .initial = 1,
+                            .min = 0,
+                            .max = 4,
+                            .help = "Strength for colour, with method camera"};
 constexpr IntParam kFrames{.name = "frames",
                            .initial = 5,
                            .min = 1,
@@ -58,7 +66,8 @@ constexpr RealParam kAddNoise{
     .automatic = true,
     .help = "Noise level added afresh each frame; auto adds none to your own picture"};
 constexpr std::array<std::string_view, 2> kNoiseKinds{"white", kCamera};
-constexpr ChoiceParam kNoiseKind{.name = "noise", .label = "Kind of added noise",
+constexpr ChoiceParam kNoiseKind{.name = "noise",
+                                 .label = "Kind of added noise",
                                  .choices = kNoiseKinds,
                                  .automatic = true,
                                  .help = "The kind of noise that is added; auto suits the method"};

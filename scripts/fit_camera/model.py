@@ -162,7 +162,9 @@ def wiener(planes: Array, means: Array, own: Array, variances: Array, curve: Arr
 
 def with_tone_restored(planes: Array, shares: Array) -> Array:
     level = jnp.clip(planes[:, 0], 0, 255)
-    curves = jnp.stack([jnp.ones_like(level), level / 255 - 0.4, 2 ** (-level / 24), 2 ** ((level - 255) / 24)])
+    curves = jnp.stack(
+        [jnp.ones_like(level), level / 255 - 0.4, 2 ** (-level / 24), 2 ** ((level - 255) / 24)]
+    )
     curves *= jnp.minimum(jnp.minimum(level, 255 - level) / 4, 1)
     return planes + jnp.einsum("nkc,cnyx->nkyx", shares, curves)
 

@@ -131,7 +131,9 @@ def sensor_noise(clean: Picture, random: Random, amount: float) -> Picture:
     gains[::2, ::2], gains[1::2, 1::2] = random.uniform(1.1, 2.4, 2)
     read = log_uniform(random, 0.002, 0.15)
     deviation = amount / 255 * np.sqrt(np.maximum(mosaic, 0) * gains + read * gains**2)
-    noise = demosaiced(floats(deviation * random.standard_normal((SIDE, SIDE), np.float32)), random.random() < 0.7)
+    noise = demosaiced(
+        floats(deviation * random.standard_normal((SIDE, SIDE), np.float32)), random.random() < 0.7
+    )
     noisy_light = np.maximum(light + transformed(noise, to_rgb) + toe**gamma, 0)
     return floats(255 * (cv2.pow(floats(noisy_light), 1 / gamma) - toe) - clean)
 

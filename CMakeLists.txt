@@ -37,6 +37,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 add_compile_options(-ffp-contract=off -fno-math-errno)
 if(WIN32)
   set(other_system linux)
+  # A unity file may have more sections than the usual object format holds.
+  add_compile_options(-Wa,-mbig-obj)
   add_compile_definitions(WIN32_LEAN_AND_MEAN NOMINMAX _POSIX_THREAD_SAFE_FUNCTIONS)
 else()
   set(other_system windows)

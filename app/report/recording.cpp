@@ -186,7 +186,7 @@ RecordingFolder::RecordingFolder(fs::path folder, const std::vector<std::string>
   }
   const std::set<std::string> listed = files_of(report_);
   for (auto entry = fs::recursive_directory_iterator(folder_); entry != fs::end(entry); ++entry) {
-    const std::string name = entry->path().lexically_relative(folder_);
+    const std::string name = entry->path().lexically_relative(folder_).generic_string();
     const auto is_it = [&](const std::string& output) {
       std::error_code absent;
       return entry->is_regular_file() && fs::equivalent(*entry, output, absent);
@@ -220,7 +220,7 @@ RecordingFolder::~RecordingFolder() {
   const std::set<std::string> kept = files_of(report_);
   for (const Subfolder& subfolder : kSubfolders) {
     for (const fs::path& file : fs::directory_iterator(folder_ / subfolder.folder, ignored)) {
-      const std::string name = file.lexically_relative(folder_);
+      const std::string name = file.lexically_relative(folder_).generic_string();
       if (is_leftover(file) || (is_recorded_name(name) && !kept.contains(name)))
         fs::remove_all(file, ignored);
     }

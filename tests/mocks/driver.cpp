@@ -1,4 +1,4 @@
-// Preloaded in front of the OpenCL loader, this makes the real driver misbehave as MOCK_DRIVER says. Parts
+// In front of the OpenCL loader, this makes the real driver misbehave as MOCK_DRIVER says. Parts
 // can be combined with commas, and the other files here have more.
 //   sharing  lists cl_khr_gl_sharing, accepts every call of it, and shares nothing
 //   honest   shares, by copying, and adds its process id to the file "sharers" whenever it does
@@ -20,19 +20,15 @@
 //   sensors  as NVML, also has a clock, power and a power limit, and warms up towards 79 °C
 // With MOCK_LOST_LAUNCHES="KERNEL FIRST LAST", it drops those launches of that kernel, or for "any" of all.
 // With MOCK_CAPABILITY=89, the device is a GPU of NVIDIA's compute capability 8.9.
-// With MOCK_READ_ONLY, no file can be removed, even by root.
 // Under its other name, libnvidia-ml.so.1, it is a card that gets hotter each time it is asked. As
 // libcuda.so.1, its second card is an RTX 4070 with GDDR6.
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
-#include <EGL/egl.h>
-#define GL_GLEXT_PROTOTYPES
-#include <GL/glcorearb.h>
+#include CLSCOPE_MOCK_OPENGL_HEADER
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -41,6 +37,7 @@
 #include <span>
 #include <sstream>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "tests/mocks/mock.hpp"
@@ -75,7 +72,7 @@ cl_int answer(const std::string& text, void* value, size_t* size) {
 std::string extensions() {
   if (acts("sharing")) return "cl_khr_gl_sharing";
   if (acts("nvidia")) return "cl_khr_device_uuid cl_nv_compiler_options";
-  if (acts("imports")) return "cl_khr_device_uuid cl_khr_external_memory_opaque_fd";
+  if (acts("imports")) return std::string("cl_khr_device_uuid ") + mock::kHandleKind.opencl_extension;
   return acts("rocm") ? "cl_amd_device_attribute_query" : "cl_khr_device_uuid";
 }
 
@@ -134,7 +131,7 @@ void mock::copy_to_opengl(cl_command_queue queue, cl_mem from, unsigned to) {
 extern "C" {
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void* value, size_t* size) {
-  if (acts("clash") && REAL(eglGetCurrentContext)() != EGL_NO_CONTEXT)
+  if (acts("clash") && mock::has_gl_context())
     abort_saying("an option is registered twice");
   const cl_ulong limit = cl_ulong{acts("tiny") ? 1U : acts("nvidia") ? 20480U : 256U} << 20;
   const char* chosen = std::getenv("MOCK_CAPABILITY");
@@ -170,7 +167,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t room, v
 }
 
 cl_int clFinish(cl_command_queue queue) {
-  while (acts("hang")) pause();
+  while (acts("hang")) std::this_thread::sleep_for(std::chrono::hours(1));
   return REAL(clFinish)(queue);
 }
 
@@ -231,12 +228,6 @@ cl_int clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint count, const cl
     if (acts("honest") && target == GL_ARRAY_BUFFER) mock::copy_to_opengl(queue, object, name);
   }
   return CL_SUCCESS;
-}
-
-int remove(const char* path) noexcept {
-  if (std::getenv("MOCK_READ_ONLY") == nullptr) return REAL(remove)(path);
-  errno = EROFS;
-  return -1;
 }
 
 int cuInit(unsigned /*flags*/) { return 0; }

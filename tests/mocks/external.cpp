@@ -5,16 +5,12 @@
 //   cl-import-fails  OpenCL refuses the memory; gl-import-fails has OpenGL refuse it
 // Each block that is freed adds a line to the file "descriptors": how many of its descriptors are still open.
 #include <CL/cl_ext.h>
-#include <EGL/egl.h>
-#define GL_GLEXT_PROTOTYPES
-#include <GL/glcorearb.h>
-#include <sys/mman.h>
+#include CLSCOPE_MOCK_OPENGL_HEADER
 #include <unistd.h>
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
 #include <cstring>
-#include <filesystem>
 #include <fstream>
 #include <map>
 #include <span>
@@ -24,10 +20,11 @@
 namespace {
 
 using mock::acts;
+using mock::Function;
+using mock::kHandleKind;
 
 struct Block {
-  std::string file;  ///< As /proc names it.
-  int descriptor = -1;
+  std::string name;
   bool is_dedicated = false;
   GLuint in_opengl = 0;
 };
@@ -46,26 +43,31 @@ VkResult allocate_block(VkDevice, const VkMemoryAllocateInfo* info, const void*,
        next = next->pNext)
     is_dedicated |= next->sType == VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO;
   if (is_dedicated != (acts("dedicated-only") || acts("needs-dedicated"))) return VK_ERROR_UNKNOWN;
-  const std::string file = "block-" + std::to_string(++count) + '.';
-  *block = newest_block = new Block{file, memfd_create(file.c_str(), MFD_CLOEXEC), is_dedicated};
+  *block = newest_block = new Block{"block-" + std::to_string(getpid()) + '-' + std::to_string(++count) + '.', is_dedicated};
   return VK_SUCCESS;
 }
 
 void free_block(VkDevice, Block* block, const void*) {
-  close(block->descriptor);
-  int left_open = 0;
-  std::error_code closed;
-  for (const auto& link : std::filesystem::directory_iterator("/proc/self/fd"))
-    left_open += read_symlink(link, closed).string().find(block->file) != std::string::npos ? 1 : 0;
-  std::ofstream("descriptors", std::ios::app) << left_open << '\n';
+  std::ofstream("descriptors", std::ios::app | std::ios::binary) << mock::open_handles(block->name) << '\n';
   delete block;
 }
 
-void import_into_opengl(GLuint, GLuint64, GLenum, GLint descriptor) {
-  const bool is_refused = acts("gl-import-fails") || opengl_expects_dedicated != newest_block->is_dedicated;
+/// Both systems' requests have the same fields.
+VkResult export_block(VkDevice, const VkMemoryGetFdInfoKHR* info, void* handle) {
+  const bool is_valid = info->sType == kHandleKind.vulkan_request && info->handleType == kHandleKind.vulkan_type &&
+                        mock::export_handle(reinterpret_cast<Block*>(info->memory)->name, handle);
+  return is_valid ? VK_SUCCESS : VK_ERROR_UNKNOWN;
+}
+
+VkResult create_device(VkPhysicalDevice, const VkDeviceCreateInfo* info) {
+  return std::strcmp(info->ppEnabledExtensionNames[0], kHandleKind.vulkan_extension) == 0 ? VK_SUCCESS : VK_ERROR_EXTENSION_NOT_PRESENT;
+}
+
+void import_into_opengl(GLuint, GLuint64, GLenum type, std::intptr_t handle) {
+  const bool is_refused = acts("gl-import-fails") || opengl_expects_dedicated != newest_block->is_dedicated ||
+                          type != kHandleKind.opengl_type || !mock::import_handle(handle);
   opengl_expects_dedicated = false;
-  if (is_refused) return glEnable(GL_NONE);  // This records an error.
-  close(descriptor);
+  if (is_refused) glEnable(GL_NONE);  // This records an error.
 }
 
 void store_in_block(GLenum target, GLsizeiptr bytes, GLuint, GLuint64) {
@@ -82,8 +84,6 @@ cl_int release_blocks(cl_command_queue queue, cl_uint count, const cl_mem* buffe
   return CL_SUCCESS;
 }
 
-using Function = void (*)();
-
 template <class Pointer>
 Function erased(Pointer function) {
   return reinterpret_cast<Function>(function);
@@ -94,15 +94,19 @@ int succeed() { return 0; }
 
 }  // namespace
 
+Function mock::opengl_function(const std::string& name) {
+  static const std::map<std::string, Function> functions{
+      {"glGetUnsignedBytei_vEXT",
+       erased(+[](GLenum, GLuint, GLubyte* uuid) { std::memcpy(uuid, kUuid, VK_UUID_SIZE); })},
+      {"glMemoryObjectParameterivEXT",
+       erased(+[](GLuint, GLenum, const GLint* value) { opengl_expects_dedicated = *value == GL_TRUE; })},
+      {kHandleKind.opengl_import, erased(import_into_opengl)},
+      {"glBufferStorageMemEXT", erased(store_in_block)}};
+  return acts("imports") && functions.contains(name) ? functions.at(name) : nullptr;
+}
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" {
-
-// A search path would not do: some builds of FFmpeg have loaded the real one already.
-void* dlopen(const char* file, int flags) noexcept {
-  const bool is_vulkan = file != nullptr && std::strcmp(file, "libvulkan.so.1") == 0 && acts("imports");
-  // A null name stands for the whole process, where a preloaded library comes first.
-  return REAL(dlopen)(is_vulkan ? nullptr : file, flags);
-}
 
 Function vkGetInstanceProcAddr(VkInstance, const char* name) {
   static const std::map<std::string, Function> functions{
@@ -133,29 +137,17 @@ Function vkGetInstanceProcAddr(VkInstance, const char* name) {
        })},
       {"vkAllocateMemory", erased(allocate_block)},
       {"vkFreeMemory", erased(free_block)},
-      {"vkGetMemoryFdKHR", erased(+[](VkDevice, const VkMemoryGetFdInfoKHR* info, int* descriptor) {
-         *descriptor = dup(reinterpret_cast<Block*>(info->memory)->descriptor);
-         return VK_SUCCESS;
-       })}};
+      {"vkCreateDevice", erased(create_device)},
+      {kHandleKind.vulkan_export, erased(export_block)}};
   return functions.contains(name) ? functions.at(name) : erased(succeed);
-}
-
-Function eglGetProcAddress(const char* name) {
-  static const std::map<std::string, Function> functions{
-      {"glGetUnsignedBytei_vEXT",
-       erased(+[](GLenum, GLuint, GLubyte* uuid) { std::memcpy(uuid, kUuid, VK_UUID_SIZE); })},
-      {"glMemoryObjectParameterivEXT",
-       erased(+[](GLuint, GLenum, const GLint* value) { opengl_expects_dedicated = *value == GL_TRUE; })},
-      {"glImportMemoryFdEXT", erased(import_into_opengl)},
-      {"glBufferStorageMemEXT", erased(store_in_block)}};
-  return acts("imports") && functions.contains(name) ? functions.at(name) : REAL(eglGetProcAddress)(name);
 }
 
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_ulong* properties, cl_mem_flags flags,
                                     size_t bytes, void* /*host*/, cl_int* error) {
   *error = CL_INVALID_PROPERTY;
-  if (acts("cl-import-fails")) return nullptr;
-  close(static_cast<int>(properties[1]));
+  if (acts("cl-import-fails") || properties[0] != kHandleKind.opencl_type ||
+      !mock::import_handle(static_cast<std::intptr_t>(properties[1])))
+    return nullptr;
   cl_mem buffer = clCreateBuffer(context, flags, bytes, nullptr, error);
   blocks[buffer] = newest_block;
   return buffer;

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <sys/types.h>
 
+#include <memory>
 #include <optional>
 #include <ostream>
 #include <string>
@@ -30,7 +31,8 @@ std::string with_mock(const std::string& behaviour);
 bool eventually(const std::function<bool()>& condition, Seconds patience = Seconds(90));
 
 /// A shell command running in the background, with `clscope` on its PATH and no display. It is killed when
-/// this object goes. Start the command with `exec` if it is to get signals.
+/// this object goes. Start the command with `exec` if it is to get signals. On Windows the shell is cmd, and
+/// every signal is Ctrl+C.
 class Process {
  public:
   Process(const std::string& command, const std::filesystem::path& folder);
@@ -47,6 +49,8 @@ class Process {
 
   TemporaryFolder streams_;
   pid_t pid_ = 0;
+  std::shared_ptr<void> shell_;  ///< Only on Windows, as is the job.
+  std::shared_ptr<void> job_;
   std::optional<int> status_;
 };
 

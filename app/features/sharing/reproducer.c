@@ -1,58 +1,6 @@
 // What a reproducer of a sharing check is cut from. It is never compiled into clscope, whose own routes the
 // checks use. Libraries are opened at run time, so that it links with OpenCL alone. As in api/harness.h,
-// definitions stand apart.
-
-#include <CL/cl_gl.h>
-#include <dlfcn.h>
-
-#define FROM(library, name) ((__typeof__(&name))function_of(t, library, #name))
-
-static void* function_of(Test* t, const char* library, const char* name) {
-  void* handle = dlopen(library, RTLD_NOW);
-  void* function = handle ? dlsym(handle, name) : NULL;
-  if (!function) test_skip(t, name);
-  return function;
-}
-
-#define GL_GLEXT_PROTOTYPES
-#include <EGL/egl.h>
-#include <GL/glx.h>
-#define GL(name) ((__typeof__(&name))FROM("libEGL.so.1", eglGetProcAddress)(#name))
-
-// Each makes an OpenGL context current, and fills four properties with which OpenCL can share it.
-static void open_egl_context(Test* t, cl_context_properties* properties) {
-  void* device = NULL;
-  EGLint count = 0;
-  ((EGLBoolean(*)(EGLint, void**, EGLint*))FROM("libEGL.so.1", eglGetProcAddress)("eglQueryDevicesEXT"))(
-      1, &device, &count);
-  const EGLenum platform_device = 0x313F;
-  EGLDisplay display = FROM("libEGL.so.1", eglGetPlatformDisplay)(platform_device, device, NULL);
-  FROM("libEGL.so.1", eglInitialize)(display, NULL, NULL);
-  FROM("libEGL.so.1", eglBindAPI)(EGL_OPENGL_API);
-  EGLContext context = FROM("libEGL.so.1", eglCreateContext)(display, NULL, EGL_NO_CONTEXT, NULL);
-  if (!context || !FROM("libEGL.so.1", eglMakeCurrent)(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
-    test_skip(t, "an EGL context");
-  const cl_context_properties own[4] = {CL_GL_CONTEXT_KHR, (intptr_t)context, CL_EGL_DISPLAY_KHR,
-                                        (intptr_t)display};
-  memcpy(properties, own, sizeof own);
-}
-
-static void open_glx_context(Test* t, cl_context_properties* properties) {
-  Display* display = FROM("libX11.so.6", XOpenDisplay)(NULL);
-  if (!display) test_skip(t, "an X display");
-  int count = 0;
-  GLXFBConfig* configs = FROM("libGL.so.1", glXChooseFBConfig)(
-      display, 0, (int[]){GLX_DRAWABLE_TYPE, GLX_PBUFFER_BIT, None}, &count);
-  if (count == 0) test_skip(t, "a GLX context");
-  GLXContext context =
-      FROM("libGL.so.1", glXCreateNewContext)(display, configs[0], GLX_RGBA_TYPE, NULL, True);
-  GLXPbuffer surface = FROM("libGL.so.1", glXCreatePbuffer)(
-      display, configs[0], (int[]){GLX_PBUFFER_WIDTH, 1, GLX_PBUFFER_HEIGHT, 1, None});
-  FROM("libGL.so.1", glXMakeContextCurrent)(display, surface, surface, context);
-  const cl_context_properties own[4] = {CL_GL_CONTEXT_KHR, (intptr_t)context, CL_GLX_DISPLAY_KHR,
-                                        (intptr_t)display};
-  memcpy(properties, own, sizeof own);
-}
+// definitions stand apart. reproducer_linux.c or reproducer_windows.c comes before it.
 
 // A buffer or a texture. It stays bound to its target.
 typedef struct {
@@ -112,11 +60,8 @@ static void share_route(Test* t, Shared* s, void* bytes) {
   OK(clFinish(t->queue));
 }
 
-#define VK(name) FROM("libvulkan.so.1", name)
-#include <vulkan/vulkan_core.h>
-
-// Allocates memory on the GPU that OpenGL uses, exports it twice, and returns its size.
-static size_t export_memory(Test* t, size_t bytes, int descriptors[2]) {
+// Allocates memory on the GPU that OpenGL uses, exports it for both APIs, and returns its size.
+static size_t export_memory(Test* t, size_t bytes, intptr_t handles[2]) {
   VkInstance instance;
   VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1};
   if (VK(vkCreateInstance)(
@@ -138,7 +83,7 @@ static size_t export_memory(Test* t, size_t bytes, int descriptors[2]) {
                                    .pQueuePriorities = (float[]){0}};
   VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1,
                              .pQueueCreateInfos = &queue, .enabledExtensionCount = 1,
-                             .ppEnabledExtensionNames = (const char*[]){"VK_KHR_external_memory_fd"}};
+                             .ppEnabledExtensionNames = (const char*[]){VULKAN_EXTENSION}};
   VkDevice device;
   if (!card || VK(vkCreateDevice)(card, &info, NULL, &device))
     test_skip(t, "a Vulkan device that exports memory");
@@ -147,15 +92,12 @@ static size_t export_memory(Test* t, size_t bytes, int descriptors[2]) {
   uint32_t kind = 0;
   while (!(kinds.memoryTypes[kind].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT)) kind++;
   VkExportMemoryAllocateInfo exported = {VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, NULL,
-                                         VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
+                                         VULKAN_HANDLE_TYPE};
   VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exported,
                                      (bytes + 4095) / 4096 * 4096, kind};
-  VkMemoryGetFdInfoKHR request = {VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
-                                  .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
-  if (VK(vkAllocateMemory)(device, &allocation, NULL, &request.memory)) test_skip(t, "exportable memory");
-  for (int i = 0; i < 2; i++)
-    ((PFN_vkGetMemoryFdKHR)VK(vkGetDeviceProcAddr)(device, "vkGetMemoryFdKHR"))(device, &request,
-                                                                                &descriptors[i]);
+  VkDeviceMemory memory;
+  if (VK(vkAllocateMemory)(device, &allocation, NULL, &memory)) test_skip(t, "exportable memory");
+  export_handles(t, device, memory, handles);
   return allocation.allocationSize;
 }
 
@@ -168,19 +110,19 @@ static cl_int hand_over(Test* t, const char* name, cl_mem buffer) {
 }
 
 static void external_route(Test* t, Shared* s, void* bytes) {
-  int descriptors[2];
-  size_t size = export_memory(t, s->bytes, descriptors);
+  intptr_t handles[2];
+  size_t size = export_memory(t, s->bytes, handles);
   GLuint memory, imported;
   GL(glCreateMemoryObjectsEXT)(1, &memory);
-  GL(glImportMemoryFdEXT)(memory, size, GL_HANDLE_TYPE_OPAQUE_FD_EXT, descriptors[0]);
+  import_into_opengl(t, memory, size, handles[0]);
   GL(glGenBuffers)(1, &imported);
   GL(glBindBuffer)(GL_PIXEL_UNPACK_BUFFER, imported);
   GL(glBufferStorageMemEXT)(GL_PIXEL_UNPACK_BUFFER, s->bytes, memory, 0);
   GL(glFinish)();
   typedef cl_mem (*Import)(cl_context, const cl_ulong*, cl_mem_flags, size_t, void*, cl_int*);
-  Import import = (Import)function_of(t, "libOpenCL.so.1", "clCreateBufferWithProperties");
-  const cl_ulong opaque_fd = 0x2060, device_list = 0x2051;
-  const cl_ulong properties[] = {opaque_fd, descriptors[1], device_list, (cl_ulong)t->device, 0, 0};
+  Import import = (Import)function_of(t, OPENCL_LOADER, "clCreateBufferWithProperties");
+  const cl_ulong device_list = 0x2051;
+  const cl_ulong properties[] = {OPENCL_HANDLE_TYPE, handles[1], device_list, (cl_ulong)t->device, 0, 0};
   cl_mem buffer =
       MAKE(MEMORY_OBJECT, import(t->context, properties, CL_MEM_READ_WRITE, size, NULL, &t->error));
   OK(hand_over(t, "clEnqueueAcquireExternalMemObjectsKHR", buffer));

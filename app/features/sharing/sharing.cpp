@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "core/sources.hpp"
+#include "core/text.hpp"
 #include "features/api/api_batches.hpp"
 #include "features/build_program.hpp"
 #include "features/result_counter.hpp"
@@ -86,10 +87,11 @@ Reproducer sharing_reproducer(const Target& target, std::string_view route, cons
                                      : object.use == Use::kTexture2d ? "GL_TEXTURE_2D"
                                                                      : "GL_TEXTURE_3D";
   const std::string code = fmt::format(
-      "{}\nstatic void reproduce(Test* t) {{\n  send_to_opengl(t, open_{}_context, {}_route,\n"
+      "{}\n{}\nstatic void reproduce(Test* t) {{\n  send_to_opengl(t, open_{}_context, {}_route,\n"
       "                 (Shared){{{}, {}, {{{}, {}, {}}}, {}}});\n}}\n",
+      embedded_files().at(target.gl->window_system == "WGL" ? "app/features/sharing/reproducer_windows.c" : "app/features/sharing/reproducer_linux.c"),
       embedded_files().at("app/features/sharing/reproducer.c"),
-      target.gl->window_system == "GLX" ? "glx" : "egl", route, gl_target, object.gl_format, layout.size.x,
+      lower_case(target.gl->window_system), route, gl_target, object.gl_format, layout.size.x,
       layout.size.y, layout.size.z, layout.bytes());
   return c_reproducer(fmt::format("sharing/{}/{}, from {} to {}\n{}", route, object.name,
                                   target.device.info().name, target.gl->renderer, failure),

@@ -37,7 +37,7 @@ Preset preset_of(const Record& record, const std::filesystem::path& folder) {
 bool names_preset(const std::string& file) { return lower_case(file).ends_with(".json"); }
 
 std::filesystem::path preset_path(const std::string& name) {
-  if (names_preset(name) || name.find('/') != std::string::npos) return with_home(name);
+  if (names_preset(name) || std::filesystem::path(name).has_parent_path()) return with_home(name);
   return config_folder() / "presets" / (name + ".json");
 }
 

@@ -37,7 +37,7 @@ std::vector<std::string> recent_files() {
 void remember_recent_file(const std::filesystem::path& file) {
   if (is_gone(file)) return;
   try {
-    const std::string newest = absolute(file).lexically_normal();
+    const std::string newest = absolute(file).lexically_normal().string();
     std::vector<std::string> files = recent_files();
     std::erase(files, newest);
     files.insert(files.begin(), newest);

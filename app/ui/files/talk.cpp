@@ -91,7 +91,7 @@ Preset basis_of(const Record& stop, const std::filesystem::path& folder, const S
   std::string scene = field_of(stop, "scene");
   if (const std::string name = field_of(stop, "preset"); !name.empty()) {
     if (!scene.empty()) throw UsageError("it names both a scene and a preset");
-    const bool is_path = names_preset(name) || name.find('/') != std::string::npos;
+    const bool is_path = names_preset(name) || std::filesystem::path(name).has_parent_path();
     return load_preset(is_path ? file_named(name, folder) : preset_path(name));
   }
   if (const std::string input = field_of(stop, "input"); scene.empty() && !input.empty())

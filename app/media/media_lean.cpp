@@ -14,12 +14,12 @@ namespace {
 
 }  // namespace
 
-Array load_picture(const std::filesystem::path& path) { refuse_without_media("read", path); }
+Array load_picture(const std::filesystem::path& path) { refuse_without_media("read", path.string()); }
 
 struct PictureEdit::State {};
 
 PictureEdit::PictureEdit(const std::filesystem::path& in, const std::filesystem::path& /*out*/) {
-  refuse_without_media("read", in);
+  refuse_without_media("read", in.string());
 }
 
 // NOLINTBEGIN(readability-convert-member-functions-to-static): the constructor throws, so these never run.
@@ -32,19 +32,19 @@ void PictureEdit::write(std::span<const PictureLayer> /*layers*/, std::optional<
 
 void play_camera(const std::string& input, LiveFeed& /*feed*/) { refuse_without_media("open", input); }
 
-void play_video(const std::filesystem::path& path, LiveFeed& /*feed*/) { refuse_without_media("open", path); }
+void play_video(const std::filesystem::path& path, LiveFeed& /*feed*/) { refuse_without_media("open", path.string()); }
 
 Array read_video_frame(const std::filesystem::path& path, std::int64_t /*number*/) {
-  refuse_without_media("open", path);
+  refuse_without_media("open", path.string());
 }
 
 void require_clip_encoder(const std::filesystem::path& name, Extent /*size*/) {
-  refuse_without_media("record", name);
+  refuse_without_media("record", name.string());
 }
 
 void write_clip(const std::filesystem::path& /*file*/, const std::filesystem::path& name, Extent /*size*/,
                 int /*frames*/, const std::function<Array(int)>& /*picture*/) {
-  refuse_without_media("record", name);
+  refuse_without_media("record", name.string());
 }
 
 VideoSteps step_through_video(const std::filesystem::path& /*file*/, std::int64_t /*first*/) { return {}; }

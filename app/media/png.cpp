@@ -28,7 +28,7 @@ void save_png(const std::filesystem::path& path, const Array& picture) {
 Array load_png(const std::filesystem::path& path) {
   constexpr png_uint_32 kLargestSide = 16384;
   png_image image{.version = PNG_IMAGE_VERSION};
-  if (png_image_begin_read_from_file(&image, path.c_str()) != 0) {
+  if (png_image_begin_read_from_file(&image, path.string().c_str()) != 0) {
     if (image.width > kLargestSide || image.height > kLargestSide) {
       png_image_free(&image);
       throw UsageError("'{}' is larger than {} pixels along a side", path.string(), kLargestSide);

@@ -1,219 +1,68 @@
 #include "platform/camera.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <linux/videodev2.h>
-#include <poll.h>
-#include <sys/ioctl.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <array>
 #include <cmath>
-#include <system_error>
-#include <utility>
+#include <tuple>
 
 namespace clscope {
 namespace {
 
-constexpr v4l2_buf_type kCapture = V4L2_BUF_TYPE_VIDEO_CAPTURE;
+// Best first: compression smears the noise that is to be removed.
+constexpr std::array<CameraCoding, 9> kCodings{{
+    {four_character_code("YUYV"), "YUYV", "yuyv422"},
+    {four_character_code("UYVY"), "UYVY", "uyvy422"},
+    {four_character_code("NV12"), "NV12", "nv12"},
+    {four_character_code("YU12"), "YU12", "yuv420p"},
+    {four_character_code("RGB3"), "RGB", "rgb24"},
+    {four_character_code("BGR3"), "BGR", "bgr24"},
+    {four_character_code("MJPG"), "MJPEG", nullptr},
+    {four_character_code("JPEG"), "JPEG", nullptr},
+    {four_character_code("GREY"), "grey", "gray"},
+}};
 
-double rate_of(v4l2_fract interval) {
-  return interval.numerator > 0 ? static_cast<double>(interval.denominator) / interval.numerator : 0;
-}
-
-FrameSize size_of(std::uint32_t width, std::uint32_t height) {
-  return {static_cast<int>(width), static_cast<int>(height)};
-}
-
-LumaWeights weights_of(std::uint32_t encoding) {
-  switch (encoding) {
-    case V4L2_YCBCR_ENC_709:
-    case V4L2_YCBCR_ENC_XV709:
-      return LumaWeights::kBt709;
-    case V4L2_YCBCR_ENC_BT2020:
-    case V4L2_YCBCR_ENC_BT2020_CONST_LUM:
-      return LumaWeights::kBt2020;
-    case V4L2_YCBCR_ENC_SMPTE240M:
-      return LumaWeights::kSmpte240;
-    default:
-      return LumaWeights::kBt601;
-  }
-}
-
-v4l2_buffer capture_buffer(std::uint32_t index = 0) {
-  return {.index = index, .type = kCapture, .memory = V4L2_MEMORY_MMAP};
+auto preference(const CameraMode& mode) {
+  const long rate = std::lround(mode.rate);
+  const auto pixels = static_cast<long>(mode.size.x) * mode.size.y;
+  const long full_hd = 1920L * 1088;
+  return std::tuple(mode.coding != four_character_code("GREY"), std::min(rate, 24L),
+                    pixels <= full_hd ? pixels : -pixels, rate <= 60 ? rate : -rate,
+                    kCodings.data() - find_coding(mode.coding));
 }
 
 }  // namespace
 
-Camera::Camera(int index)
-    : index_(index),
-      device_{open(fmt::format("/dev/video{}", index).c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)} {
-  if (device_.number() < 0) fail(errno);
-  v4l2_capability abilities{};
-  require(VIDIOC_QUERYCAP, &abilities);
-  if ((abilities.device_caps & V4L2_CAP_VIDEO_CAPTURE) == 0) {
-    throw CameraTrouble(
-        CameraTrouble::kFailed,
-        fmt::format("camera {0} gives no pictures: /dev/video{0} is another kind of device", index));
+CameraTrouble CameraTrouble::none_connected() { return {kMissing, "no camera is connected"}; }
+
+CameraTrouble CameraTrouble::not_connected(int index) {
+  return {kMissing, fmt::format("camera {} is not connected", index)};
+}
+
+CameraTrouble CameraTrouble::busy(int index) {
+  return {kBusy, fmt::format("camera {} is busy: another program is using it", index)};
+}
+
+CameraTrouble CameraTrouble::no_usable_format(int index) {
+  return {kFailed, fmt::format("camera {} offers no format that clscope reads, such as MJPEG or YUYV", index)};
+}
+
+CameraTrouble CameraTrouble::failed(int index, std::string_view reason) {
+  return {kFailed, fmt::format("camera {} failed: {}", index, reason)};
+}
+
+const CameraCoding* find_coding(std::uint32_t code) {
+  const auto* found = std::ranges::find(kCodings, code, &CameraCoding::code);
+  return found != kCodings.end() ? found : nullptr;
+}
+
+std::optional<CameraMode> choose_camera_mode(std::span<const CameraMode> offered) {
+  std::optional<CameraMode> best;
+  for (const CameraMode& mode : offered) {
+    if (find_coding(mode.coding) != nullptr && (!best || preference(mode) > preference(*best))) best = mode;
   }
-  const auto mode = choose_camera_mode(modes());
-  if (!mode) {
-    throw CameraTrouble(
-        CameraTrouble::kFailed,
-        fmt::format("camera {} offers no format that clscope reads, such as MJPEG or YUYV", index));
-  }
-  set_mode(*mode);
-  start();
-}
-
-void Camera::fail(int error) const {
-  using enum CameraTrouble::Cause;
-  switch (error) {
-    case ENOENT:
-    case ENODEV:
-    case ENXIO:
-      throw CameraTrouble(kMissing, fmt::format("camera {} is not connected", index_));
-    case EBUSY:
-      throw CameraTrouble(kBusy, fmt::format("camera {} is busy: another program is using it", index_));
-    case EACCES:
-    case EPERM:
-      throw CameraTrouble(
-          kNotPermitted,
-          fmt::format("camera {0} is not permitted: /dev/video{0} usually needs the group 'video'", index_));
-    default:
-      throw CameraTrouble(
-          kFailed, fmt::format("camera {} failed: {}", index_, std::generic_category().message(error)));
-  }
-}
-
-bool Camera::ask(unsigned long request, void* argument) const {
-  if (TEMP_FAILURE_RETRY(ioctl(device_.number(), request, argument)) == 0) return true;
-  if (errno == ENODEV) fail(errno);
-  return false;
-}
-
-void Camera::require(unsigned long request, void* argument) const {
-  if (!ask(request, argument)) fail(errno);
-}
-
-std::vector<FrameSize> Camera::sizes(std::uint32_t coding) const {
-  std::vector<FrameSize> found;
-  for (v4l2_frmsizeenum size{.pixel_format = coding}; ask(VIDIOC_ENUM_FRAMESIZES, &size); ++size.index) {
-    if (size.type == V4L2_FRMSIZE_TYPE_DISCRETE) {
-      found.push_back(size_of(size.discrete.width, size.discrete.height));
-      continue;
-    }
-    const FrameSize most = size_of(size.stepwise.max_width, size.stepwise.max_height);
-    for (const FrameSize usual : {FrameSize{1920, 1080}, FrameSize{1280, 720}, FrameSize{640, 480}}) {
-      found.push_back({std::min(usual.x, most.x), std::min(usual.y, most.y)});
-    }
-  }
-  v4l2_format current{.type = kCapture};
-  if (found.empty() && ask(VIDIOC_G_FMT, &current)) {
-    found.push_back(size_of(current.fmt.pix.width, current.fmt.pix.height));
-  }
-  return found;
-}
-
-std::vector<double> Camera::rates(std::uint32_t coding, FrameSize size) const {
-  std::vector<double> found;
-  v4l2_frmivalenum interval{.pixel_format = coding,
-                            .width = static_cast<std::uint32_t>(size.x),
-                            .height = static_cast<std::uint32_t>(size.y)};
-  for (; ask(VIDIOC_ENUM_FRAMEINTERVALS, &interval); ++interval.index) {
-    const bool listed = interval.type == V4L2_FRMIVAL_TYPE_DISCRETE;
-    found.push_back(listed ? rate_of(interval.discrete) : std::min(rate_of(interval.stepwise.min), 60.0));
-  }
-  if (found.empty()) found.push_back(0);
-  return found;
-}
-
-std::vector<CameraMode> Camera::modes() const {
-  std::vector<CameraMode> found;
-  for (v4l2_fmtdesc coding{.type = kCapture}; ask(VIDIOC_ENUM_FMT, &coding); ++coding.index) {
-    if (find_coding(coding.pixelformat) == nullptr) continue;
-    for (const FrameSize size : sizes(coding.pixelformat)) {
-      for (const double rate : rates(coding.pixelformat, size))
-        found.push_back({coding.pixelformat, size, rate});
-    }
-  }
-  return found;
-}
-
-void Camera::set_mode(const CameraMode& mode) {
-  v4l2_format format{.type = kCapture};
-  v4l2_pix_format& given = format.fmt.pix;
-  given.width = mode.size.x;
-  given.height = mode.size.y;
-  given.pixelformat = mode.coding;
-  given.priv = V4L2_PIX_FMT_PRIV_MAGIC;
-  require(VIDIOC_S_FMT, &format);
-  if (find_coding(given.pixelformat) == nullptr) fail(ENOTSUP);
-
-  v4l2_streamparm timing{.type = kCapture};
-  v4l2_fract& interval = timing.parm.capture.timeperframe;
-  interval = {1000, static_cast<std::uint32_t>(std::lround(mode.rate * 1000))};
-  if ((mode.rate == 0 || !ask(VIDIOC_S_PARM, &timing)) && !ask(VIDIOC_G_PARM, &timing)) interval = {};
-
-  v4l2_control rotation{.id = V4L2_CID_CAMERA_SENSOR_ROTATION};  // Counter-clockwise.
-  ask(VIDIOC_G_CTRL, &rotation);
-  const bool usual_range = given.quantization == V4L2_QUANTIZATION_DEFAULT;
-  format_ = {.mode = {given.pixelformat, size_of(given.width, given.height), rate_of(interval)},
-             .row_bytes = static_cast<int>(given.bytesperline),
-             .weights = weights_of(given.ycbcr_enc != 0
-                                       ? given.ycbcr_enc
-                                       : std::uint32_t{V4L2_MAP_YCBCR_ENC_DEFAULT(given.colorspace)}),
-             .full_range = usual_range ? given.colorspace == V4L2_COLORSPACE_JPEG ||
-                                             given.pixelformat == V4L2_PIX_FMT_GREY
-                                       : given.quantization == V4L2_QUANTIZATION_FULL_RANGE,
-             .clockwise = -rotation.value};
-}
-
-void Camera::start() {
-  v4l2_requestbuffers wanted{.count = 4, .type = kCapture, .memory = V4L2_MEMORY_MMAP};
-  require(VIDIOC_REQBUFS, &wanted);
-  for (std::uint32_t index = 0; index < wanted.count; ++index) {
-    v4l2_buffer buffer = capture_buffer(index);
-    require(VIDIOC_QUERYBUF, &buffer);
-    void* memory = mmap(nullptr, buffer.length, PROT_READ, MAP_SHARED, device_.number(), buffer.m.offset);
-    if (memory == MAP_FAILED) fail(errno);
-    buffers_.emplace_back(memory, Unmap{buffer.length});
-    give_back(index);
-  }
-  v4l2_buf_type type = kCapture;
-  require(VIDIOC_STREAMON, &type);
-}
-
-void Camera::give_back(std::uint32_t buffer) const {
-  v4l2_buffer queued = capture_buffer(buffer);
-  require(VIDIOC_QBUF, &queued);
-}
-
-std::span<const std::uint8_t> Camera::newest(Seconds patience) {
-  if (held_) give_back(*held_);
-  held_.reset();
-  pollfd ready{.fd = device_.number(), .events = POLLIN};
-  poll(&ready, 1, static_cast<int>(patience.count() * 1000));
-
-  std::span<const std::uint8_t> frame;
-  for (std::size_t taken = 0; taken < buffers_.size(); ++taken) {
-    v4l2_buffer buffer = capture_buffer();
-    if (!ask(VIDIOC_DQBUF, &buffer)) {
-      if (errno != EAGAIN) fail(errno);
-      break;
-    }
-    if ((buffer.flags & V4L2_BUF_FLAG_ERROR) != 0) {
-      give_back(buffer.index);
-      continue;
-    }
-    if (const auto older = std::exchange(held_, buffer.index)) give_back(*older);
-    frame = {static_cast<const std::uint8_t*>(buffers_[buffer.index].get()),
-             std::min(buffer.bytesused, buffer.length)};
-  }
-  return frame;
+  return best;
 }
 
 }  // namespace clscope

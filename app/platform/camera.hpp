@@ -1,18 +1,18 @@
 #pragma once
 
-// Capture through the kernel's V4L2 interface. libavdevice cannot list modes, nor stop waiting for a frame.
+// Capture through V4L2 on Linux, and Media Foundation on Windows. libavdevice cannot list modes, nor stop
+// waiting for a frame.
 
 #include <cstdint>
-#include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "platform/clock.hpp"
-#include "platform/files.hpp"
-#include "platform/memory.hpp"
 
 namespace clscope {
 
@@ -22,8 +22,13 @@ struct FrameSize {
   bool operator==(const FrameSize&) const = default;
 };
 
+/// Four characters as one number, which is how both systems name pixel formats.
+constexpr std::uint32_t four_character_code(std::string_view name) {
+  return static_cast<std::uint32_t>(name[0] | name[1] << 8 | name[2] << 16 | name[3] << 24);
+}
+
 struct CameraMode {
-  std::uint32_t coding = 0;  ///< The system's code for the pixel format.
+  std::uint32_t coding = 0;  ///< V4L2's code for the pixel format, on either system.
   FrameSize size;
   double rate = 0;  ///< Frames a second, or 0 if the driver does not say.
   bool operator==(const CameraMode&) const = default;
@@ -45,6 +50,11 @@ std::optional<CameraMode> choose_camera_mode(std::span<const CameraMode> offered
 struct CameraTrouble : std::runtime_error {
   enum Cause { kMissing, kBusy, kNotPermitted, kFailed };
   CameraTrouble(Cause why, const std::string& text) : std::runtime_error(text), cause(why) {}
+  static CameraTrouble none_connected();
+  static CameraTrouble not_connected(int index);
+  static CameraTrouble busy(int index);
+  static CameraTrouble no_usable_format(int index);
+  static CameraTrouble failed(int index, std::string_view reason);
   Cause cause;
 };
 
@@ -61,12 +71,12 @@ struct CameraFormat {
 };
 
 struct CameraInfo {
-  int index;  ///< N of `camera:N` and of /dev/videoN.
+  int index;  ///< N of `camera:N`, and on Linux of /dev/videoN.
   std::string name;
 };
 
-/// The capture devices that sysfs and udev describe under `root`, by index. It opens none of them.
-std::vector<CameraInfo> list_cameras(const std::filesystem::path& root = "/");
+/// The capture devices that are connected, by index. It opens none of them.
+std::vector<CameraInfo> list_cameras();
 /// The index that plain `camera` stands for. Throws CameraTrouble if there is none.
 int first_camera();
 
@@ -74,28 +84,18 @@ int first_camera();
 class Camera {
  public:
   explicit Camera(int index);
+  ~Camera();
 
   [[nodiscard]] int index() const { return index_; }
-  [[nodiscard]] const CameraFormat& format() const { return format_; }
+  [[nodiscard]] const CameraFormat& format() const;
   /// The newest frame, valid until the next call; older ones are dropped. Empty if none comes in time.
   std::span<const std::uint8_t> newest(Seconds patience);
 
  private:
-  [[noreturn]] void fail(int error) const;
-  bool ask(unsigned long request, void* argument) const;
-  void require(unsigned long request, void* argument) const;
-  [[nodiscard]] std::vector<FrameSize> sizes(std::uint32_t coding) const;
-  [[nodiscard]] std::vector<double> rates(std::uint32_t coding, FrameSize size) const;
-  [[nodiscard]] std::vector<CameraMode> modes() const;
-  void set_mode(const CameraMode& mode);
-  void start();
-  void give_back(std::uint32_t buffer) const;
+  class Device;
 
   int index_;
-  Descriptor device_;
-  CameraFormat format_;
-  std::vector<Pages> buffers_;
-  std::optional<std::uint32_t> held_;
+  std::unique_ptr<Device> device_;
 };
 
 }  // namespace clscope

@@ -8,7 +8,8 @@ extern "C" {
 char* gettext(const char* message);
 char* dgettext(const char* domain, const char* message);
 char* dcgettext(const char* domain, const char* message, int category);
-char* ngettext(const char* one, const char* several, unsigned long count);
+char* ngettext(const char* one, const char* several, unsigned long count)
+    __attribute__((format_arg(1), format_arg(2)));
 char* dngettext(const char* domain, const char* one, const char* several, unsigned long count);
 char* textdomain(const char* domain);
 char* bindtextdomain(const char* domain, const char* folder);

@@ -15,6 +15,8 @@ source_release=bookworm
 . "$root/scripts/windows/build-systems.sh"
 # shellcheck source=scripts/windows/lean-recipes.sh
 . "$root/scripts/windows/lean-recipes.sh"
+# shellcheck source=scripts/windows/media-recipes.sh
+. "$root/scripts/windows/media-recipes.sh"
 
 # Runs apt-get with lists of its own, which leaves the system's configuration alone and needs no root.
 private_apt() {
@@ -43,7 +45,7 @@ build_library() {
   dpkg-source --no-copy --extract "$cache/downloads/$dsc" "$work"
   cd "$work" || return
   use_cross_compiler
-  "recipe_$library"
+  ("recipe_$library")
   install -D -m 644 debian/copyright "$prefix/licences/${library%%+*}.txt"
   rm -rf "$work"
 }

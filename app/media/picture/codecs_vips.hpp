@@ -50,6 +50,14 @@ Picture open_exr(const std::filesystem::path& path, Destination* destination);
 /// The pages hold floats. If they came from OpenEXR, all else in that file is written with them.
 std::string encode_exr(std::span<const Page> pages, Progress& progress);
 
+// libvips has no BMP of its own. It would need ImageMagick, which is larger than the rest of clscope.
+
+bool is_bmp(std::string_view start_of_file);
+/// The picture is grey if all its pixels are.
+Picture open_bmp(const std::filesystem::path& path);
+/// The page has 8 bits.
+std::string encode_bmp(const Page& page, Progress& progress);
+
 /// Whether a file that starts so is a PBM, PGM, PPM or PFM.
 bool starts_netpbm(std::string_view start);
 

@@ -65,7 +65,7 @@ std::string encode_netpbm(const Page& page, const Destination& destination, Prog
 }  // namespace
 
 void require_encoder(const Destination& destination) {
-  if (destination.is("TIFF") || destination.is("OpenEXR") || is_netpbm(destination)) return;
+  if (destination.is("TIFF") || destination.is("OpenEXR") || destination.is("BMP") || is_netpbm(destination)) return;
   if (vips_foreign_find_save(std::string(destination.format.usual_extension()).c_str()) != nullptr) return;
   throw UsageError("cannot write '{}': this system's libvips was built without an encoder for {}",
                    destination.path.string(), destination.format.name);
@@ -81,6 +81,7 @@ std::string encode(std::span<const Page> pages, const Destination& destination, 
   if (destination.is("TIFF")) return encode_tiff({pages.begin(), pages.end()}, progress);
   if (destination.is("OpenEXR")) return encode_exr(pages, progress);
   const Page& first = pages.front();
+  if (destination.is("BMP")) return encode_bmp(first, progress);
   if (is_netpbm(destination)) return encode_netpbm(first, destination, progress);
 
   VImage image = first.image;

@@ -156,7 +156,7 @@ Page page_of_layer(const ExrLayer& layer) {
 
 /// A file of luminance and subsampled chroma, as RGB.
 VImage read_with_chroma(const std::filesystem::path& path, Extent size) {
-  Imf::RgbaInputFile file(path.c_str());
+  Imf::RgbaInputFile file(path.string().c_str());
   const Imath::Box2i window = file.dataWindow();
   std::vector<Imf::Rgba> pixels(size.count());
   file.setFrameBuffer(Imf::ComputeBasePointer(pixels.data(), window), 1, size.x);
@@ -191,7 +191,7 @@ void choose_storage(Imf::Header& header) {
 }
 
 Picture open_parts(const std::filesystem::path& path, Destination* destination) {
-  const auto file = std::make_shared<Imf::MultiPartInputFile>(path.c_str());
+  const auto file = std::make_shared<Imf::MultiPartInputFile>(path.string().c_str());
   const auto parts = std::make_shared<std::vector<ExrPart>>();
   const bool is_kept = destination != nullptr && destination->is("OpenEXR");
   PixelLimit limit(path);

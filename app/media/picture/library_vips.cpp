@@ -38,7 +38,7 @@ void throw_if_pixels_were_made_up() {
 
 // libvips reports a line for each layer that failed; the first is nearest the cause.
 std::string first_cause(const std::string& report) {
-  const std::regex noise(R"(/dev/fd/\d+: | [`"]/dev/fd/\d+['"]| @ error/.*)");
+  const std::regex noise(R"(/dev/fd/\d+: | [`"]/dev/fd/\d+['"])");
   return std::regex_replace(report.substr(0, report.find('\n')), noise, "");
 }
 

@@ -40,13 +40,14 @@ class Input {
   }
 
   /// Admits only the formats that libvips reads correctly. It would also take tables of numbers and
-  /// documents, and ImageMagick, which it asks last, misses truncation in some.
+  /// documents.
   [[nodiscard]] std::string choose_loader() const {
     // libvips 8.18 would give one with a gain map to uhdrload, and encode that map again when it saves.
     if (start.starts_with("\xFF\xD8\xFF")) return "jpegload";
-    const char* found = vips_foreign_find_load(alias_.c_str());
+    // Given a name, this search would take its end for options, as in `a[1]`.
+    const char* found = vips_foreign_find_load_source(vips::VSource::new_from_file(alias_.c_str()).get_source());
     std::string loader = found != nullptr ? vips_nickname_find(g_type_from_name(found)) : "";
-    if (loader == "magickload" && start.starts_with("BM")) return loader;
+    loader = loader.substr(0, loader.find("_source"));
     constexpr std::array kLoaders{"pngload",  "webpload", "heifload", "gifload",
                                   "jp2kload", "jxlload",  "radload"};
     if (std::ranges::count(kLoaders, loader) == 0) {
@@ -74,17 +75,9 @@ class Input {
 
  private:
   std::shared_ptr<Descriptor> file_;
-  /// libvips and ImageMagick read options into names such as `a[1]` and `png:b`, so they never see the name.
+  /// The name by which libvips opens the file again.
   std::string alias_;
 };
-
-/// ImageMagick would decode all of a BMP before telling its size.
-void check_size_of_bmp(const Input& input) {
-  std::array<std::int32_t, 3> fields{};  // header length, width, height
-  std::memcpy(fields.data(), &input.start[14], sizeof fields);
-  const auto field = [&](int index) { return std::abs(std::int64_t{GINT32_FROM_LE(fields[index])}); };
-  if (field(0) > 12) PixelLimit(input.path).add(field(1), field(2));  // OS/2's header has 16-bit sides.
-}
 
 Page page_of(const VImage& loaded) {
   Page page{.image = loaded};
@@ -298,10 +291,10 @@ Picture open_picture(const fs::path& path, Destination* destination) {
   const Input input(path);
   if (is_tiff(input.start)) return open_tiff(path, destination);
   if (is_exr(input.start)) return open_exr(path, destination);
+  if (is_bmp(input.start)) return open_bmp(path);
   if (starts_netpbm(input.start)) return open_netpbm(path, input.alias(), destination == nullptr);
 
   const std::string loader = input.choose_loader();
-  if (loader == "magickload") check_size_of_bmp(input);
   const VImage first = input.load(loader);
   PixelLimit(path).add(first.width(), first.height());
   // What libvips calls the pages of a JPEG 2000 file are smaller copies of its one picture.

@@ -9,7 +9,9 @@ namespace clscope::pictures {
 namespace {
 
 /// "m" reads the file where libtiff would map it, which counts against memory.
-auto reader_of(const std::filesystem::path& path) { return std::bind_front(TIFFOpenExt, path.c_str(), "rm"); }
+auto reader_of(const std::filesystem::path& path) {
+  return [name = path.string()](TIFFOpenOptions* options) { return TIFFOpenExt(name.c_str(), "rm", options); };
+}
 
 /// Decodes the current directory's strips or tiles, whatever their order and planes.
 VImage read_blocks(const TiffHandle& file, Extent size, int bands, SampleType type, Progress& progress) {

@@ -1,10 +1,10 @@
+#include "platform/camera_list_linux.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <fstream>
-
-#include "platform/camera.hpp"
 
 namespace clscope {
 namespace {
@@ -26,7 +26,7 @@ bool captures(const std::filesystem::path& root, const std::filesystem::path& no
 
 }  // namespace
 
-std::vector<CameraInfo> list_cameras(const std::filesystem::path& root) {
+std::vector<CameraInfo> list_cameras_under(const std::filesystem::path& root) {
   std::vector<CameraInfo> cameras;
   std::error_code none;
   for (const auto& node : std::filesystem::directory_iterator(root / "sys/class/video4linux", none)) {
@@ -38,9 +38,11 @@ std::vector<CameraInfo> list_cameras(const std::filesystem::path& root) {
   return cameras;
 }
 
+std::vector<CameraInfo> list_cameras() { return list_cameras_under("/"); }
+
 int first_camera() {
   const std::vector<CameraInfo> cameras = list_cameras();
-  if (cameras.empty()) throw CameraTrouble(CameraTrouble::kMissing, "no camera is connected");
+  if (cameras.empty()) throw CameraTrouble::none_connected();
   // A container lists all of its host's cameras, but has nodes only for those that it was given.
   std::error_code none;
   for (const CameraInfo& camera : cameras) {

@@ -96,7 +96,7 @@ function(clscope_layer folder)
 endfunction()
 
 clscope_layer(app/platform ${CMAKE_DL_LIBS} fmt::fmt PkgConfig::xxhash Threads::Threads)
-target_link_libraries(platform PRIVATE PkgConfig::glib)
+target_link_libraries(platform PRIVATE PkgConfig::glib camera_libraries)
 clscope_layer(app/core platform Imath::Imath)
 target_link_libraries(core PRIVATE PkgConfig::glib)
 clscope_layer(app/workers core nlohmann_json::nlohmann_json)
@@ -147,8 +147,12 @@ target_link_libraries(clscope PRIVATE commands)
 
 if(WIN32)
   target_link_libraries(platform PRIVATE winmm)
-  # See standard_streams_windows.cpp. Threads get as much stack as on Linux.
-  target_link_options(platform INTERFACE LINKER:--wrap=fwrite,--wrap=fflush,-u,__wrap_fwrite,--stack=8388608)
+  # See standard_streams_windows.cpp and long_folders_windows.cpp.
+  foreach(function fwrite fflush _wopendir)
+    target_link_options(platform INTERFACE LINKER:--wrap=${function},--undefined=__wrap_${function})
+  endforeach()
+  # Each thread gets as much stack as on Linux.
+  target_link_options(platform INTERFACE LINKER:--stack=8388608)
   target_link_libraries(interop PUBLIC opengl32)
   add_subdirectory(packaging/windows)
 else()

@@ -13,7 +13,9 @@ class OwnFolders : public testing::EmptyTestEventListener {
     SetEnvironmentVariableW(L"LOCALAPPDATA", home_.path().c_str());
   }
 
-  void OnTestEnd(const testing::TestInfo& /*test*/) override { std::filesystem::remove_all(home_.path() / "clscope"); }
+  void OnTestEnd(const testing::TestInfo& /*test*/) override {
+    std::filesystem::remove_all(home_.path() / "clscope");
+  }
 
   TemporaryFolder home_;
 };

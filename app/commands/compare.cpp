@@ -21,7 +21,7 @@ struct CompareOptions : ReportPaths {
 ExitStatus run_compare(const CompareOptions& options) {
   const Recording before(options.inputs.at(0));
   const Recording after(options.inputs.at(1));
-  require_report_paths(options, {before.report_file(), after.report_file(), options.known});
+  require_report_paths(options, {before.report_file().string(), after.report_file().string(), options.known});
   const Comparison comparison = compare(before, after, known_failures_in(options.known));
   write_reports(format_text(comparison), {{options.json, [&] { return format_json(comparison); }},
                                           {options.junit, [&] { return format_junit(comparison); }},

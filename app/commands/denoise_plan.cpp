@@ -109,7 +109,8 @@ class Reservations {
 }  // namespace
 
 bool is_into_folder(const std::vector<std::string>& inputs, const std::string& out) {
-  return inputs.size() > 1 || names_folder(inputs.front()) || names_folder(out) || (!out.empty() && !fs::path(out).has_filename());
+  return inputs.size() > 1 || names_folder(inputs.front()) || names_folder(out) ||
+         (!out.empty() && !fs::path(out).has_filename());
 }
 
 FolderPlan plan_folder(const std::vector<std::string>& inputs, const fs::path& folder) {

@@ -121,7 +121,7 @@ ExitStatus render_clip(const Job& job, const RenderOptions& options) {
   if (names_camera(job.input)) throw UsageError("a clip has a fixed time step, so it cannot follow a camera");
   // A worker may be killed at any time, so the unfinished file is this process's to remove.
   const PendingFile pending(options.out);
-  const Report report = supervise(options, options.out, pending.path());
+  const Report report = supervise(options, options.out, pending.path().string());
   if (!was_drawn(report) || stop_requested()) return publish(report, options.reports);
   pending.commit();
   return publish(

@@ -30,7 +30,7 @@ ExitStatus run_report(const ReportOptions& options) {
     if (report.command == "validate") {
       if (options.inputs.size() > 1)
         throw UsageError("'{}' is from validate; name it alone, or use `clscope compare`", path);
-      require_report_paths(options, {recording.report_file()});
+      require_report_paths(options, {recording.report_file().string()});
       write_reports(format_text(report), {{options.html, [&] { return format_html(report); }}});
       return ExitStatus::kPass;
     }

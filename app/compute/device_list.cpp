@@ -106,8 +106,7 @@ std::string why_no_device(const std::vector<cl::Platform>& platforms,
     causes.push_back(trouble.empty() ? "PoCL is installed, and POCL_DEBUG=err makes it say why it has none"
                                      : trouble);
   }
-  return causes.empty() ? kRemedies.no_opencl
-                        : join(causes, ". ");
+  return causes.empty() ? kRemedies.no_opencl : join(causes, ". ");
 }
 
 }  // namespace
@@ -157,8 +156,8 @@ std::vector<DeviceInfo> usable_among(const std::vector<DeviceInfo>& devices) {
   std::ranges::copy_if(devices, std::back_inserter(usable), &std::string::empty, &DeviceInfo::why_unusable);
   if (!usable.empty()) return usable;
   const DeviceInfo& first = devices.at(0);
-  throw Unsupported(
-      "{} ({}) cannot be used: {}. {}", first.name, first.platform, first.why_unusable, kRemedies.old_opencl);
+  throw Unsupported("{} ({}) cannot be used: {}. {}", first.name, first.platform, first.why_unusable,
+                    kRemedies.old_opencl);
 }
 
 DeviceInfo choose_device(const std::vector<DeviceInfo>& devices, std::string_view choice,

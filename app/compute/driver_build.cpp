@@ -46,7 +46,8 @@ std::map<std::string, std::string> driver_environment() {
 
 std::optional<std::string> stamp_libraries() {
   std::set<std::string> paths;
-  for (const auto& list : {loaded_library_paths(), library_search_places()}) paths.insert(list.begin(), list.end());
+  for (const auto& list : {loaded_library_paths(), library_search_places()})
+    paths.insert(list.begin(), list.end());
   for (const auto& driver : registered_drivers()) paths.insert(driver.first.string());
   std::vector<std::string> lines;
   for (const std::string& path : paths) {

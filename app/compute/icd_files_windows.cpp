@@ -9,7 +9,8 @@ namespace clscope {
 std::map<std::filesystem::path, std::string> registered_drivers() {
   std::map<std::filesystem::path, std::string> libraries;
   HKEY vendors = nullptr;
-  if (RegOpenKeyExW(HKEY_LOCAL_MACHINE, LR"(SOFTWARE\Khronos\OpenCL\Vendors)", 0, KEY_READ, &vendors) != ERROR_SUCCESS)
+  if (RegOpenKeyExW(HKEY_LOCAL_MACHINE, LR"(SOFTWARE\Khronos\OpenCL\Vendors)", 0, KEY_READ, &vendors) !=
+      ERROR_SUCCESS)
     return libraries;
   std::wstring name(1 << 14, L'\0');
   for (DWORD index = 0;; ++index) {

@@ -106,7 +106,8 @@ std::vector<std::filesystem::path> list_sources(const std::filesystem::path& fol
   for (const char* language : {"cl", "glsl"}) {
     if (!std::filesystem::is_directory(folder / language)) continue;
     for (const auto& file : std::filesystem::recursive_directory_iterator(folder / language)) {
-      if (!is_editors_litter(file.path().filename()) && file.is_regular_file()) paths.push_back(file.path());
+      if (!is_editors_litter(file.path().filename().string()) && file.is_regular_file())
+        paths.push_back(file.path());
     }
   }
   return paths;

@@ -11,6 +11,7 @@ namespace clscope {
 std::string typed_word(std::string_view text);
 
 /// clscope with these arguments, after setting these variables, each of which is given as NAME=VALUE.
-std::string typed_command(const std::vector<std::string>& arguments, const std::vector<std::string>& variables = {});
+std::string typed_command(const std::vector<std::string>& arguments,
+                          const std::vector<std::string>& variables = {});
 
 }  // namespace clscope

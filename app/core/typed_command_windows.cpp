@@ -9,7 +9,8 @@ namespace clscope {
 namespace {
 
 bool is_plain_in_cmd(unsigned char letter) {
-  return std::isalnum(letter) != 0 || std::string_view(R"(_-+=./\:)").find(static_cast<char>(letter)) != std::string_view::npos;
+  return std::isalnum(letter) != 0 ||
+         std::string_view(R"(_-+=./\:)").find(static_cast<char>(letter)) != std::string_view::npos;
 }
 
 /// Outside quotes, cmd takes whatever follows a caret as text.
@@ -31,7 +32,8 @@ std::string typed_word(std::string_view text) {
   return text.find_first_of("%\"\r\n") == std::string_view::npos ? quoted : with_carets(quoted);
 }
 
-std::string typed_command(const std::vector<std::string>& arguments, const std::vector<std::string>& variables) {
+std::string typed_command(const std::vector<std::string>& arguments,
+                          const std::vector<std::string>& variables) {
   std::string line;
   // A space before the ampersands would join the value.
   for (const std::string& variable : variables) line += "set " + with_carets(variable) + "&& ";

@@ -27,8 +27,7 @@ class Doctor {
     }
     // PoCL's cache is the cause of its own message.
     if (!found_.kernel_trouble.empty() && found_.kernel_trouble != found_.pocl_cache_trouble) {
-      add("The device could not run a small kernel: " + found_.kernel_trouble,
-          kRemedies.kernel_fails);
+      add("The device could not run a small kernel: " + found_.kernel_trouble, kRemedies.kernel_fails);
     }
     if (!chosen("cl_device").empty()) advise_on_device();
     return advice_;
@@ -51,12 +50,12 @@ class Doctor {
     const bool has_pocl =
         std::ranges::count(found_.platforms, kPoclPlatform, &Examination::Platform::name) > 0;
     if (!found_.opencl_trouble.empty()) {
-      add("Listing OpenCL's devices failed: " + found_.opencl_trouble,
-          kRemedies.listing_fails);
+      add("Listing OpenCL's devices failed: " + found_.opencl_trouble, kRemedies.listing_fails);
     } else if (!has_device) {
       add("No OpenCL driver offers a device; other programs call this error -1001.",
           std::string(kRemedies.gpu_drivers) +
-              (has_pocl ? ". PoCL, for the CPU, is installed." : fmt::format(", or {} for the CPU.", kRemedies.cpu_driver)));
+              (has_pocl ? ". PoCL, for the CPU, is installed."
+                        : fmt::format(", or {} for the CPU.", kRemedies.cpu_driver)));
     }
     if (has_pocl && !found_.pocl_cache_trouble.empty())
       add("PoCL compiles through files, and has nowhere to put them.", found_.pocl_cache_trouble + '.');
@@ -70,8 +69,7 @@ class Doctor {
                       library, std::filesystem::path(library).stem().stem().string()));
     }
     for (const std::string& cause : found_.unloadable) {
-      add(kRemedies.driver_list + cause,
-          kRemedies.driver_does_not_load);
+      add(kRemedies.driver_list + cause, kRemedies.driver_does_not_load);
     }
     for (const auto& [name, devices] : found_.platforms) {
       for (const Facts& device : devices) {
@@ -88,8 +86,7 @@ class Doctor {
 
   void advise_on_opengl() {
     if (!found_.opengl_trouble.empty()) {
-      return add("OpenGL does not start: " + found_.opengl_trouble,
-                 kRemedies.no_opengl);
+      return add("OpenGL does not start: " + found_.opengl_trouble, kRemedies.no_opengl);
     }
     if (chosen("gl_software") == "yes") {
       add(fmt::format("OpenGL draws in software, with {}, so frames are slow.", chosen("gl_renderer")),
@@ -114,8 +111,7 @@ class Doctor {
       add("Even the copy route fails, so nothing can be shown.",
           "Report the message above to the driver's maker.");
     } else if (chosen("lists_sharing") == "yes" && !works("share")) {
-      add("The OpenCL driver lists cl_khr_gl_sharing, but sharing does not work.",
-          kRemedies.sharing_fails);
+      add("The OpenCL driver lists cl_khr_gl_sharing, but sharing does not work.", kRemedies.sharing_fails);
     }
     if (works("copy") && !works("share") && chosen("type") == "CPU") {
       add("This CPU device does not share with OpenGL.",
@@ -123,9 +119,7 @@ class Doctor {
     }
     if (works("copy") && !works("share") && !works("external") && chosen("same_gpu") == "yes") {
       add("Every frame is copied through host memory, though one GPU does all the work.",
-          chosen("imports_memory") == "yes"
-              ? kRemedies.external_fails
-              : kRemedies.no_import);
+          chosen("imports_memory") == "yes" ? kRemedies.external_fails : kRemedies.no_import);
     }
   }
 

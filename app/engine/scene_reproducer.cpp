@@ -32,7 +32,7 @@ class HostWriter {
       arguments.push_back(std::visit([&](const auto& value) { return spell(value); }, argument));
 
     const std::string source = launch.kernel.file();
-    const std::string file = std::filesystem::path(source).filename();
+    const std::string file = std::filesystem::path(source).filename().string();
     files[file] = sources_.load(source);
     code += fmt::format("  kernel = build(\"{}\", \"{}\", \"{}\");\n", file,
                         launch.kernel.handle.getInfo<CL_KERNEL_FUNCTION_NAME>(), launch.kernel.options());

@@ -12,7 +12,7 @@ struct GLFWwindow;
 namespace clscope {
 
 /// NVIDIA gives exactly the version that is asked for, so the one with compute shaders comes first.
-constexpr std::array kGlVersions{std::pair{4, 3}, std::pair{3, 3}};
+inline constexpr std::array kGlVersions{std::pair{4, 3}, std::pair{3, 3}};
 
 struct GlInfo {
   std::string renderer;

@@ -163,8 +163,10 @@ class ExternalExchange : public Exchange {
 
 std::unique_ptr<Exchange> open_external(const Device& device, const std::vector<Output>& outputs,
                                         int frames) {
-  if (!imports_memory(device.info())) throw Unsupported("the OpenCL driver lacks {}", kExternalHandle.opencl_extension);
-  if (!opengl_imports_memory()) throw Unsupported("the OpenGL driver lacks {}", kExternalHandle.opengl_extension);
+  if (!imports_memory(device.info()))
+    throw Unsupported("the OpenCL driver lacks {}", kExternalHandle.opencl_extension);
+  if (!opengl_imports_memory())
+    throw Unsupported("the OpenGL driver lacks {}", kExternalHandle.opengl_extension);
   if (device.info().uuid.empty() || device.info().uuid != renderer_uuid()) {
     throw Unsupported("OpenGL and OpenCL do not name the same GPU by UUID");
   }
@@ -173,7 +175,9 @@ std::unique_ptr<Exchange> open_external(const Device& device, const std::vector<
 
 }  // namespace
 
-bool imports_memory(const DeviceInfo& device) { return device.has_extension(kExternalHandle.opencl_extension); }
+bool imports_memory(const DeviceInfo& device) {
+  return device.has_extension(kExternalHandle.opencl_extension);
+}
 
 const Route kExternalRoute{.name = "external", .open = open_external, .gains_from_batches = true};
 

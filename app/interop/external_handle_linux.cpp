@@ -22,7 +22,8 @@ VulkanMemory::Export make_export(PFN_vkVoidFunction vulkan_export, VkDevice devi
                                     .memory = memory,
                                     .handleType = kExternalHandle.vulkan_type};
     int descriptor = -1;
-    require_success(reinterpret_cast<PFN_vkGetMemoryFdKHR>(vulkan_export)(device, &info, &descriptor), "export memory");
+    require_success(reinterpret_cast<PFN_vkGetMemoryFdKHR>(vulkan_export)(device, &info, &descriptor),
+                    "export memory");
     Descriptor unless_imported(descriptor);
     import(descriptor);
     unless_imported.release();

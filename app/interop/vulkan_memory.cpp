@@ -46,7 +46,8 @@ class VulkanMemory::Gpu {
     const Library loader(kVulkanLibrary);
     find_ = loader.find<PFN_vkGetInstanceProcAddr>("vkGetInstanceProcAddr");
     if (find_ == nullptr)
-      throw Unsupported("the Vulkan loader, {}, does not load: {}", kRemedies.vulkan_loader, loader.failure());
+      throw Unsupported("the Vulkan loader, {}, does not load: {}", kRemedies.vulkan_loader,
+                        loader.failure());
     const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                         .apiVersion = VK_API_VERSION_1_1};
     const VkInstanceCreateInfo instance{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
@@ -108,7 +109,8 @@ class VulkanMemory::Gpu {
 VulkanMemory::VulkanMemory(const std::string& uuid, std::size_t bytes) : gpu_(Gpu::of(uuid)) {
   // Vulkan never uses the buffer. It tells which memory would suit, and is what dedicated memory belongs to.
   const VkExternalMemoryBufferCreateInfo external{
-      .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, .handleTypes = static_cast<VkFlags>(kExternalHandle.vulkan_type)};
+      .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
+      .handleTypes = static_cast<VkFlags>(kExternalHandle.vulkan_type)};
   const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                 .pNext = &external,
                                 .size = bytes,

@@ -23,8 +23,8 @@ class VulkanMemory {
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   /// Whether the driver would export it only as the memory of one buffer. OpenGL must be told so.
   [[nodiscard]] bool is_dedicated() const { return is_dedicated_; }
-  /// Calls `import` with a descriptor or handle for the block, which `import` must not close. It throws if the
-  /// driver refuses the block.
+  /// Calls `import` with a descriptor or handle for the block, which `import` must not close. It throws if
+  /// the driver refuses the block.
   void export_to(const Import& import) const { export_(import); }
 
  private:

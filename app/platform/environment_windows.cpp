@@ -29,7 +29,8 @@ std::string os_version() {
   // GetVersionEx gives only the newest version that the program's manifest names.
   OSVERSIONINFOW version{.dwOSVersionInfoSize = sizeof version};
   if (!Library("ntdll.dll").call("RtlGetVersion", &version)) return "Windows";
-  return fmt::format("Windows {}.{}.{}", version.dwMajorVersion, version.dwMinorVersion, version.dwBuildNumber);
+  return fmt::format("Windows {}.{}.{}", version.dwMajorVersion, version.dwMinorVersion,
+                     version.dwBuildNumber);
 }
 
 double thread_cpu_ms() {

@@ -2,7 +2,8 @@
 
 namespace clscope {
 
-/// On Linux, the descriptor on which a child process names the library that ended it. See Subprocess::fatal_library.
+/// On Linux, the descriptor on which a child process names the library that ended it. See
+/// Subprocess::fatal_library.
 constexpr int kFatalLibraryDescriptor = 4;
 
 /// In a child process: from now on, a crash or a call of exit() first tells the parent which library it came

@@ -35,8 +35,8 @@ FileChooser::FileChooser(const std::string& title, const std::filesystem::path& 
   for (const std::vector<const char*>& words : commands) {
     dialog_->program = words.front();
     if (g_spawn_async_with_pipes_and_fds(nullptr, words.data(), nullptr, flags, nullptr, nullptr, -1,
-                                         dialog_->answer.number(), -1, nullptr, nullptr, 0, &dialog_->pid, nullptr, nullptr,
-                                         nullptr, nullptr) != 0)
+                                         dialog_->answer.number(), -1, nullptr, nullptr, 0, &dialog_->pid,
+                                         nullptr, nullptr, nullptr, nullptr) != 0)
       return;
   }
   throw Unsupported("To browse for a file, install zenity or kdialog");
@@ -53,7 +53,8 @@ std::optional<std::string> FileChooser::poll() {
   if (dialog_->pid == 0 || waitpid(dialog_->pid, &status, WNOHANG) == 0) return std::nullopt;
   dialog_->pid = 0;
   // Both programs end with status 1 when they are cancelled.
-  if (!WIFEXITED(status) || WEXITSTATUS(status) > 1) throw Unsupported("The dialog of {} failed", dialog_->program);
+  if (!WIFEXITED(status) || WEXITSTATUS(status) > 1)
+    throw Unsupported("The dialog of {} failed", dialog_->program);
   std::string file = WEXITSTATUS(status) == 0 ? read_file(dialog_->answer.alias(), 1 << 20) : "";
   if (file.ends_with('\n')) file.pop_back();
   return file;

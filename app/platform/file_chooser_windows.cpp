@@ -20,13 +20,15 @@ using Microsoft::WRL::ComPtr;
 /// Waits for the user. Empty if they cancel.
 std::string ask_for_file(const std::wstring& title, const std::filesystem::path& folder, HWND owner) {
   const auto require = [](HRESULT result) {
-    if (FAILED(result)) throw Unsupported("Windows' dialog failed: {}", std::system_category().message(result));
+    if (FAILED(result))
+      throw Unsupported("Windows' dialog failed: {}", std::system_category().message(result));
   };
   ComPtr<IFileOpenDialog> dialog;
   require(CoCreateInstance(CLSID_FileOpenDialog, nullptr, CLSCTX_INPROC_SERVER, IID_PPV_ARGS(&dialog)));
   dialog->SetTitle(title.c_str());
   dialog->SetOptions(FOS_FORCEFILESYSTEM | FOS_FILEMUSTEXIST | FOS_NOCHANGEDIR);
-  if (ComPtr<IShellItem> start; SUCCEEDED(SHCreateItemFromParsingName(folder.c_str(), nullptr, IID_PPV_ARGS(&start))))
+  if (ComPtr<IShellItem> start;
+      SUCCEEDED(SHCreateItemFromParsingName(folder.c_str(), nullptr, IID_PPV_ARGS(&start))))
     dialog->SetFolder(start.Get());
   const HRESULT shown = dialog->Show(owner);
   if (shown == HRESULT_FROM_WIN32(ERROR_CANCELLED)) return "";

@@ -12,7 +12,8 @@ namespace clscope {
 inline std::error_code last_error() { return {errno, std::generic_category()}; }
 
 /// Throws UsageError as "cannot write 'file': cause".
-[[noreturn]] void refuse_file(std::string_view verb, const std::filesystem::path& path, std::error_code cause);
+[[noreturn]] void refuse_file(std::string_view verb, const std::filesystem::path& path,
+                              std::error_code cause);
 
 /// The name that a temporary folder has once it is locked. The digest tells it from any folder of the
 /// user's, and from those of other machines, whose locks a network file system may not show.

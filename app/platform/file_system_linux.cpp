@@ -69,7 +69,8 @@ LockedFolder make_locked_folder(const fs::path& parent) {
   const auto lock = std::make_shared<Descriptor>(lock_folder(name));
   const fs::path locked = locked_name(name);
   // Where it cannot be locked, it keeps a name that no other run removes.
-  return {lock->number() >= 0 && std::rename(name.c_str(), locked.c_str()) == 0 ? locked : fs::path(name), lock};
+  return {lock->number() >= 0 && std::rename(name.c_str(), locked.c_str()) == 0 ? locked : fs::path(name),
+          lock};
 }
 
 void remove_if_abandoned(const fs::path& folder) {

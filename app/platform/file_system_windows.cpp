@@ -29,26 +29,29 @@ fs::path final_path_of(HANDLE file) {
 
 /// The same for a file that need not exist yet.
 fs::path final_path_of(const fs::path& absolute) {
-  if (const Handle file = open_existing(absolute, 0)) {
+  if (const OwnedHandle file = open_existing(absolute, 0)) {
     const fs::path path = final_path_of(file.get());
     return path.empty() ? absolute : path;
   }
-  return absolute.has_relative_path() ? final_path_of(absolute.parent_path()) / absolute.filename() : absolute;
+  return absolute.has_relative_path() ? final_path_of(absolute.parent_path()) / absolute.filename()
+                                      : absolute;
 }
 
 /// Windows cannot lock a folder without also stopping renames in it. So the lock is an event that is named
 /// after the folder, and that exists for as long as its holder has it. Null if another has it.
-Handle try_to_lock(const fs::path& folder) {
+OwnedHandle try_to_lock(const fs::path& folder) {
   const std::string path = folded_name(destination_of(folder));
-  const std::string name = fmt::format("Global\\clscope-folder-{:016x}", XXH3_64bits(path.data(), path.size()));
-  Handle event = own(CreateEventW(nullptr, TRUE, FALSE, widen(name).c_str()));
+  const std::string name =
+      fmt::format("Global\\clscope-folder-{:016x}", XXH3_64bits(path.data(), path.size()));
+  OwnedHandle event = own(CreateEventW(nullptr, TRUE, FALSE, widen(name).c_str()));
   if (GetLastError() == ERROR_ALREADY_EXISTS) event.reset();
   return event;
 }
 
 void copy_access_list(const fs::path& old, const fs::path& file) {
   alignas(SECURITY_DESCRIPTOR) std::array<char, 1 << 16> security{};
-  if (DWORD size = 0; GetFileSecurityW(old.c_str(), DACL_SECURITY_INFORMATION, security.data(), sizeof security, &size))
+  if (DWORD size = 0;
+      GetFileSecurityW(old.c_str(), DACL_SECURITY_INFORMATION, security.data(), sizeof security, &size))
     SetFileSecurityW(file.c_str(), DACL_SECURITY_INFORMATION, security.data());
 }
 
@@ -70,7 +73,8 @@ std::error_code why_unwritable(const fs::path& folder) {
 std::error_code replace_file(const fs::path& old, const fs::path& file) {
   copy_access_list(old, file);
   // A virus scanner or the indexer may hold either file for a moment.
-  for (const Stopwatch trying; MoveFileExW(file.c_str(), old.c_str(), MOVEFILE_REPLACE_EXISTING) == 0; Sleep(20)) {
+  for (const Stopwatch trying; MoveFileExW(file.c_str(), old.c_str(), MOVEFILE_REPLACE_EXISTING) == 0;
+       Sleep(20)) {
     const std::error_code error = last_windows_error();
     const bool may_pass = error.value() == ERROR_ACCESS_DENIED || error.value() == ERROR_SHARING_VIOLATION;
     if (!may_pass || trying.elapsed() > Seconds(1)) return error;
@@ -80,7 +84,7 @@ std::error_code replace_file(const fs::path& old, const fs::path& file) {
 
 LockedFolder make_locked_folder(const fs::path& parent) {
   const fs::path folder = locked_name(parent / fmt::format("{}{:08x}", kTemporaryPrefix, g_random_int()));
-  Handle lock = try_to_lock(folder);
+  OwnedHandle lock = try_to_lock(folder);
   if (CreateDirectoryW(folder.c_str(), nullptr) == 0) refuse_file("write in", parent, last_windows_error());
   return {folder, std::move(lock)};
 }
@@ -89,7 +93,7 @@ void remove_if_abandoned(const fs::path& folder) {
   // The C++ library would take a junction for a folder, and empty what it leads to.
   if ((GetFileAttributesW(folder.c_str()) & FILE_ATTRIBUTE_REPARSE_POINT) != 0) return;
   std::error_code ignored;
-  if (const Handle lock = try_to_lock(folder)) fs::remove_all(folder, ignored);
+  if (const OwnedHandle lock = try_to_lock(folder)) fs::remove_all(folder, ignored);
 }
 
 fs::path destination_of(const fs::path& path) {
@@ -100,7 +104,7 @@ fs::path destination_of(const fs::path& path) {
 }
 
 FileStamp stamp_file(const std::string& path) {
-  const Handle file = open_existing(widen(path), FILE_READ_ATTRIBUTES);
+  const OwnedHandle file = open_existing(widen(path), FILE_READ_ATTRIBUTES);
   BY_HANDLE_FILE_INFORMATION about{};
   FILE_BASIC_INFO times{};
   if (!file || GetFileInformationByHandle(file.get(), &about) == 0 ||
@@ -108,14 +112,15 @@ FileStamp stamp_file(const std::string& path) {
     return {"absent " + path};
   // Windows counts tenths of a microsecond from 1601. FAT keeps only the time of the last write.
   constexpr std::int64_t kTicksBefore1970 = 116'444'736'000'000'000;
-  const std::int64_t ticks = times.ChangeTime.QuadPart != 0 ? times.ChangeTime.QuadPart : times.LastWriteTime.QuadPart;
+  const std::int64_t ticks =
+      times.ChangeTime.QuadPart != 0 ? times.ChangeTime.QuadPart : times.LastWriteTime.QuadPart;
   return {fmt::format("{:x}:{:x}:{:x} {}", join_halves(about.nFileIndexHigh, about.nFileIndexLow),
                       join_halves(about.nFileSizeHigh, about.nFileSizeLow), ticks, path),
           std::chrono::nanoseconds(100 * std::max<std::int64_t>(ticks - kTicksBefore1970, 0))};
 }
 
 std::optional<FileIdentity> identity_of(const fs::path& path) {
-  const Handle file = open_existing(path, FILE_READ_ATTRIBUTES);
+  const OwnedHandle file = open_existing(path, FILE_READ_ATTRIBUTES);
   BY_HANDLE_FILE_INFORMATION about{};
   if (!file || GetFileInformationByHandle(file.get(), &about) == 0) return std::nullopt;
   return FileIdentity(about.dwVolumeSerialNumber, join_halves(about.nFileIndexHigh, about.nFileIndexLow));
@@ -130,7 +135,7 @@ Descriptor::~Descriptor() {
 std::string Descriptor::alias() const { return final_path_of(handle_of(number_)).string(); }
 
 FolderLock::FolderLock(const fs::path& folder, Patience patience) {
-  Handle lock = try_to_lock(folder);
+  OwnedHandle lock = try_to_lock(folder);
   for (; !lock && patience == kWait; lock = try_to_lock(folder)) Sleep(10);
   is_held_by_another_ = !lock;
   lock_ = std::move(lock);

@@ -68,7 +68,8 @@ std::string read_file(const fs::path& path, std::size_t limit) {
 void require_writable(const fs::path& path) {
   if (is_device_or_pipe(path)) return;
   const fs::path destination = destination_of(path);
-  if (fs::is_directory(destination)) refuse_file("write", path, std::make_error_code(std::errc::is_a_directory));
+  if (fs::is_directory(destination))
+    refuse_file("write", path, std::make_error_code(std::errc::is_a_directory));
   if (const std::error_code cause = why_unwritable(destination.parent_path()))
     refuse_file("write", path, cause);
 }
@@ -119,7 +120,8 @@ PendingFile::PendingFile(const fs::path& output)
     : destination_(destination_of(output)), folder_(destination_.parent_path()) {}
 
 void PendingFile::commit() const {
-  if (const std::error_code error = replace_file(destination_, path())) refuse_file("write", destination_, error);
+  if (const std::error_code error = replace_file(destination_, path()))
+    refuse_file("write", destination_, error);
 }
 
 }  // namespace clscope

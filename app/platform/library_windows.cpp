@@ -22,7 +22,8 @@ Library::Library(const std::string& file) : handle_(LoadLibraryW(widen(file).c_s
 }
 
 void* Library::address_of(const char* name) const {
-  return handle_ != nullptr ? reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(handle_), name)) : nullptr;
+  return handle_ != nullptr ? reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(handle_), name))
+                            : nullptr;
 }
 
 bool is_library_loaded(const std::string& file) { return GetModuleHandleW(widen(file).c_str()) != nullptr; }
@@ -30,7 +31,8 @@ bool is_library_loaded(const std::string& file) { return GetModuleHandleW(widen(
 std::vector<std::string> loaded_library_paths() {
   std::vector<HMODULE> modules(4096);
   DWORD bytes = 0;
-  EnumProcessModules(GetCurrentProcess(), modules.data(), static_cast<DWORD>(modules.size() * sizeof(HMODULE)), &bytes);
+  EnumProcessModules(GetCurrentProcess(), modules.data(),
+                     static_cast<DWORD>(modules.size() * sizeof(HMODULE)), &bytes);
   modules.resize(std::min(modules.size(), bytes / sizeof(HMODULE)));
   std::erase(modules, GetModuleHandleW(nullptr));
   std::vector<std::string> paths;

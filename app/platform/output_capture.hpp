@@ -6,8 +6,8 @@
 namespace clscope {
 
 /// While it lives, all that this process writes to standard output goes to a temporary file instead,
-/// whichever thread or library writes it. Throws DeviceError if that cannot be arranged. On Windows it can only
-/// where standard output is a file, as it is in a worker.
+/// whichever thread or library writes it. Throws DeviceError if that cannot be arranged. On Windows it can
+/// only where standard output is a file, as it is in a worker.
 class OutputCapture {
  public:
   OutputCapture();

@@ -29,7 +29,7 @@ std::string with_plain_line_ends(std::string text) {
 
 struct OutputCapture::State {
   HANDLE output = handle_of(fileno(stdout));
-  Handle reader = own(ReOpenFile(output, GENERIC_READ, kShareEverything, 0));
+  OwnedHandle reader = own(ReOpenFile(output, GENERIC_READ, kShareEverything, 0));
   OutputLock lock{reader.get(), true};
   LARGE_INTEGER start{};
 };

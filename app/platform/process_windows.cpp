@@ -43,7 +43,8 @@ bool connect_stream(std::FILE* stream, int descriptor, DWORD standard_handle) {
   DWORD mode = 0;
   const bool is_console = GetConsoleMode(GetStdHandle(standard_handle), &mode) != 0;
   if (is_console)
-    SetConsoleMode(GetStdHandle(standard_handle), mode | ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+    SetConsoleMode(GetStdHandle(standard_handle),
+                   mode | ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
   // Windows' C library cannot buffer by lines.
   if (is_console || stream == stderr) std::setvbuf(stream, nullptr, _IONBF, 0);
   return is_connected;
@@ -76,7 +77,8 @@ std::vector<std::string> begin_process(int /*count*/, char** /*arguments*/) {
   join_console();
 
   int count = 0;
-  const std::unique_ptr<wchar_t*, decltype(&LocalFree)> wide(CommandLineToArgvW(GetCommandLineW(), &count), LocalFree);
+  const std::unique_ptr<wchar_t*, decltype(&LocalFree)> wide(CommandLineToArgvW(GetCommandLineW(), &count),
+                                                             LocalFree);
   std::vector<std::string> arguments;
   for (const wchar_t* word : std::span(wide.get(), count).subspan(1)) arguments.push_back(narrow(word));
   return arguments;

@@ -11,7 +11,8 @@
 // negative number, and sets errno.
 namespace clscope::raw_io {
 
-/// A descriptor for what standard output was at the first call, which joins standard output to standard error.
+/// A descriptor for what standard output was at the first call, which joins standard output to standard
+/// error.
 int reserved_output();
 
 /// A file, a pipe, or with "-" standard input.

@@ -22,7 +22,8 @@ namespace {
 /// that Linux allows any user. For anything but a pipe the call fails, and does no harm.
 int with_large_pipe(int descriptor) {
   constexpr int kPipeBytes = 1 << 20;
-  if (descriptor >= 0 && fcntl(descriptor, F_GETPIPE_SZ) < kPipeBytes) fcntl(descriptor, F_SETPIPE_SZ, kPipeBytes);
+  if (descriptor >= 0 && fcntl(descriptor, F_GETPIPE_SZ) < kPipeBytes)
+    fcntl(descriptor, F_SETPIPE_SZ, kPipeBytes);
   return descriptor;
 }
 

@@ -23,7 +23,8 @@ DWORD length_of_call(std::size_t bytes) { return static_cast<DWORD>(std::min<std
 int fail_with_errno() {
   const DWORD error = GetLastError();
   if (error == ERROR_OPERATION_ABORTED) throw Interrupted("interrupted");
-  const std::error_condition portable = std::system_category().default_error_condition(static_cast<int>(error));
+  const std::error_condition portable =
+      std::system_category().default_error_condition(static_cast<int>(error));
   if (error == ERROR_NO_DATA || error == ERROR_BROKEN_PIPE || error == ERROR_PIPE_NOT_CONNECTED) {
     errno = EPIPE;
   } else {
@@ -32,7 +33,7 @@ int fail_with_errno() {
   return -1;
 }
 
-int descriptor_of(Handle file) {
+int descriptor_of(OwnedHandle file) {
   if (!file) return fail_with_errno();
   return _open_osfhandle(reinterpret_cast<std::intptr_t>(file.release()), _O_BINARY | _O_NOINHERIT);
 }
@@ -91,7 +92,8 @@ int open_to_read(const std::filesystem::path& path) {
 }
 
 int open_to_write(const std::filesystem::path& path) {
-  return path == kStandardStream ? _dup(reserved_output()) : descriptor_of(open_existing(path, GENERIC_WRITE));
+  return path == kStandardStream ? _dup(reserved_output())
+                                 : descriptor_of(open_existing(path, GENERIC_WRITE));
 }
 
 int create(const std::filesystem::path& path) {
@@ -123,7 +125,7 @@ std::int64_t read(int descriptor, std::span<std::byte> bytes, bool may_wait,
 
 std::int64_t read_at(int descriptor, std::int64_t place, std::span<std::byte> bytes) {
   // A read from a given place still moves the position, so it goes through a handle of its own.
-  const Handle file = own(ReOpenFile(handle_of(descriptor), GENERIC_READ, kShareEverything, 0));
+  const OwnedHandle file = own(ReOpenFile(handle_of(descriptor), GENERIC_READ, kShareEverything, 0));
   OVERLAPPED from{};
   from.Offset = static_cast<DWORD>(place);
   from.OffsetHigh = static_cast<DWORD>(place >> 32);

@@ -34,12 +34,14 @@ void let_output_outlive_its_reader() { forgives_lost_reader = true; }
 
 LiveFile::LiveFile(std::string path)
     : path_(std::move(path)),
-      file_(path_ == "-" ? _fdopen(_dup(fileno(stdout)), "wb") : _wfopen(widen(path_).c_str(), L"wb"), std::fclose) {}
+      file_(path_ == "-" ? _fdopen(_dup(fileno(stdout)), "wb") : _wfopen(widen(path_).c_str(), L"wb"),
+            std::fclose) {}
 
 void LiveFile::append(const std::string& text) {
   if (file_ && std::fputs(text.c_str(), file_.get()) >= 0 && std::fflush(file_.get()) == 0) {
     // For a pipe, this would wait until all has been read.
-    if (const HANDLE file = handle_of(fileno(file_.get())); GetFileType(file) == FILE_TYPE_DISK) FlushFileBuffers(file);
+    if (const HANDLE file = handle_of(fileno(file_.get())); GetFileType(file) == FILE_TYPE_DISK)
+      FlushFileBuffers(file);
   } else if (!file_ || path_ != "-" || !notice_lost_reader(file_.get())) {
     throw UsageError("cannot write '{}': {}", path_, std::generic_category().message(errno));
   }
@@ -57,5 +59,7 @@ std::size_t __wrap_fwrite(const void* items, std::size_t size, std::size_t count
 }
 
 int __real_fflush(std::FILE* stream);
-int __wrap_fflush(std::FILE* stream) { return __real_fflush(stream) == 0 || clscope::is_forgiven(stream) ? 0 : EOF; }
+int __wrap_fflush(std::FILE* stream) {
+  return __real_fflush(stream) == 0 || clscope::is_forgiven(stream) ? 0 : EOF;
+}
 }

@@ -7,9 +7,9 @@
 
 namespace clscope {
 
-/// Makes Ctrl+C, and the other signals of platform/stop_signals.hpp, call request_stop(). If the process is still there
-/// 1.5 s after a stop was requested, because it is inside a driver call that cannot be cancelled, it ends
-/// with `status`. Call it before any other thread starts.
+/// Makes Ctrl+C, and the other signals of platform/stop_signals.hpp, call request_stop(). If the process is
+/// still there 1.5 s after a stop was requested, because it is inside a driver call that cannot be cancelled,
+/// it ends with `status`. Call it before any other thread starts.
 void handle_stop_signals(ExitStatus status);
 
 /// Changes that status.

@@ -14,7 +14,8 @@ namespace clscope {
 /// How every message about a hang ends.
 constexpr std::string_view kAdviceOnAHang = "; if it is only slow, raise --timeout";
 
-/// One end of the two-way stream of bytes between a parent and its child. It does not own the descriptor or handle.
+/// One end of the two-way stream of bytes between a parent and its child. It does not own the descriptor or
+/// handle.
 struct Channel {
   std::intptr_t end = -1;
 
@@ -49,8 +50,8 @@ class Subprocess {
   std::string ending_ = "stopped answering";
 };
 
-/// The child's end of the channel. From now on this process dies with its parent, and its crash leaves no core file
-/// and opens no dialog.
+/// The child's end of the channel. From now on this process dies with its parent, and its crash leaves no
+/// core file and opens no dialog.
 Channel connect_to_parent();
 
 }  // namespace clscope

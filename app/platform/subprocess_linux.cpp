@@ -38,7 +38,8 @@ std::string text_from(int file, off_t start) {
 
 void Channel::write(std::string_view bytes) const {
   while (!bytes.empty()) {
-    const ssize_t sent = TEMP_FAILURE_RETRY(send(static_cast<int>(end), bytes.data(), bytes.size(), MSG_NOSIGNAL));
+    const ssize_t sent =
+        TEMP_FAILURE_RETRY(send(static_cast<int>(end), bytes.data(), bytes.size(), MSG_NOSIGNAL));
     if (sent < 0) return;
     bytes.remove_prefix(sent);
   }
@@ -59,7 +60,8 @@ struct Subprocess::Child {
   int fatal_library = -1;
 };
 
-Subprocess::Subprocess(std::vector<std::string> arguments, bool keeps_output) : child_(std::make_unique<Child>()) {
+Subprocess::Subprocess(std::vector<std::string> arguments, bool keeps_output)
+    : child_(std::make_unique<Child>()) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot connect to a child process");

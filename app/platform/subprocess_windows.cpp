@@ -21,8 +21,8 @@ constexpr DWORD kPipeBytes = 128 << 10;
   throw DeviceError("cannot start a child process: {}", last_windows_error().message());
 }
 
-Handle own_or_fail(HANDLE made) {
-  Handle handle = own(made);
+OwnedHandle own_or_fail(HANDLE made) {
+  OwnedHandle handle = own(made);
   if (!handle) fail_to_start();
   return handle;
 }
@@ -36,7 +36,7 @@ WorkerNotes* map_notes(HANDLE memory) {
 }
 
 /// A copy of the handle that a child can inherit.
-Handle inheritable(HANDLE handle) {
+OwnedHandle inheritable(HANDLE handle) {
   HANDLE copy = nullptr;
   DuplicateHandle(GetCurrentProcess(), handle, GetCurrentProcess(), &copy, 0, TRUE, DUPLICATE_SAME_ACCESS);
   return own_or_fail(copy);
@@ -61,8 +61,8 @@ class KeptStream {
   }
 
  private:
-  Handle writer_;
-  Handle reader_;
+  OwnedHandle writer_;
+  OwnedHandle reader_;
   std::int64_t read_ = 0;
 };
 
@@ -82,7 +82,8 @@ PROCESS_INFORMATION start_suspended(const std::vector<std::string>& arguments, H
                                          .hStdError = inherited[2]},
                          .lpAttributeList = reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(room.data())};
   if (InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &bytes) == 0) fail_to_start();
-  const std::shared_ptr<_PROC_THREAD_ATTRIBUTE_LIST> list(startup.lpAttributeList, DeleteProcThreadAttributeList);
+  const std::shared_ptr<_PROC_THREAD_ATTRIBUTE_LIST> list(startup.lpAttributeList,
+                                                          DeleteProcThreadAttributeList);
 
   std::wstring line = L"clscope";
   for (const std::string& argument : arguments) line += L' ' + widen(quoted_argument(argument));
@@ -91,8 +92,8 @@ PROCESS_INFORMATION start_suspended(const std::vector<std::string>& arguments, H
   if (UpdateProcThreadAttribute(list.get(), 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited.data(),
                                 sizeof inherited, nullptr, nullptr) == 0 ||
       CreateProcessW(path_of_module(nullptr).c_str(), line.data(), nullptr, nullptr, TRUE,
-                     CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | EXTENDED_STARTUPINFO_PRESENT, nullptr, nullptr,
-                     &startup.StartupInfo, &started) == 0)
+                     CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | EXTENDED_STARTUPINFO_PRESENT, nullptr,
+                     nullptr, &startup.StartupInfo, &started) == 0)
     fail_to_start();
   return started;
 }
@@ -107,7 +108,8 @@ std::string describe_ending(DWORD status) {
                                                     {EXCEPTION_BREAKPOINT, "Breakpoint"},
                                                     {STATUS_STACK_BUFFER_OVERRUN, "Aborted"},
                                                     {kAbortedStatus, "Aborted"}};
-  if (const auto crash = crashes.find(status); crash != crashes.end()) return fmt::format("crashed ({})", crash->second);
+  if (const auto crash = crashes.find(status); crash != crashes.end())
+    return fmt::format("crashed ({})", crash->second);
   // The top bits mark an exception's code.
   return status >> 28 != 0 ? fmt::format("crashed (exception 0x{:08X})", status)
                            : fmt::format("ended with status {}", status);
@@ -117,7 +119,7 @@ std::string describe_ending(DWORD status) {
 /// bytes it moved, or nothing if the other end is closed.
 template <class Start>
 std::optional<DWORD> transfer(HANDLE pipe, DWORD milliseconds, const Start& start) {
-  const Handle done = own(CreateEventW(nullptr, TRUE, FALSE, nullptr));
+  const OwnedHandle done = own(CreateEventW(nullptr, TRUE, FALSE, nullptr));
   OVERLAPPED call{.hEvent = done.get()};
   if (start(&call) == 0 && GetLastError() != ERROR_IO_PENDING) return std::nullopt;
   if (WaitForSingleObject(done.get(), milliseconds) == WAIT_TIMEOUT) CancelIoEx(pipe, &call);
@@ -139,37 +141,40 @@ void Channel::write(std::string_view bytes) const {
 std::optional<std::string> Channel::read(Seconds wait) const {
   const auto pipe = reinterpret_cast<HANDLE>(end);
   std::array<char, 65536> chunk{};
-  const std::optional<DWORD> length = transfer(pipe, static_cast<DWORD>(wait.count() * 1000), [&](OVERLAPPED* call) {
-    return ReadFile(pipe, chunk.data(), sizeof chunk, nullptr, call);
-  });
+  const std::optional<DWORD> length =
+      transfer(pipe, static_cast<DWORD>(wait.count() * 1000),
+               [&](OVERLAPPED* call) { return ReadFile(pipe, chunk.data(), sizeof chunk, nullptr, call); });
   return length ? std::optional(std::string(chunk.data(), *length)) : std::nullopt;
 }
 
 struct Subprocess::Child {
-  Handle pipe;
+  OwnedHandle pipe;
   /// Standard output has a file of its own, so that OutputCapture gets nothing else.
   std::optional<KeptStream> output;
   std::optional<KeptStream> errors;
-  Handle memory_of_notes;
+  OwnedHandle memory_of_notes;
   std::shared_ptr<WorkerNotes> notes;
-  Handle process;
+  OwnedHandle process;
   /// Closing it kills the child, and Windows closes it however this process ends.
-  Handle job;
+  OwnedHandle job;
 };
 
-Subprocess::Subprocess(std::vector<std::string> arguments, bool keeps_output) : child_(std::make_unique<Child>()) {
+Subprocess::Subprocess(std::vector<std::string> arguments, bool keeps_output)
+    : child_(std::make_unique<Child>()) {
   // Only a named pipe can be read with a time limit. It takes one client, which is opened at once.
   const std::wstring pipe_name = LR"(\\.\pipe\)" + widen(unique_name());
-  child_->pipe = own_or_fail(CreateNamedPipeW(pipe_name.c_str(),
-                                              PIPE_ACCESS_DUPLEX | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
-                                              PIPE_REJECT_REMOTE_CLIENTS, 1, kPipeBytes, kPipeBytes, 0, nullptr));
-  const Handle other_end = own_or_fail(CreateFileW(pipe_name.c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr,
-                                                   OPEN_EXISTING, FILE_FLAG_OVERLAPPED, nullptr));
+  child_->pipe = own_or_fail(CreateNamedPipeW(
+      pipe_name.c_str(), PIPE_ACCESS_DUPLEX | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
+      PIPE_REJECT_REMOTE_CLIENTS, 1, kPipeBytes, kPipeBytes, 0, nullptr));
+  const OwnedHandle other_end =
+      own_or_fail(CreateFileW(pipe_name.c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr, OPEN_EXISTING,
+                              FILE_FLAG_OVERLAPPED, nullptr));
   channel_ = {reinterpret_cast<std::intptr_t>(child_->pipe.get())};
 
   child_->job = own_or_fail(CreateJobObjectW(nullptr, nullptr));
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
-  limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+  limits.BasicLimitInformation.LimitFlags =
+      JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
   SetInformationJobObject(child_->job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
 
   const HANDLE shown = handle_of(fileno(stderr));
@@ -177,14 +182,15 @@ Subprocess::Subprocess(std::vector<std::string> arguments, bool keeps_output) : 
       start_suspended(arguments, keeps_output ? child_->output.emplace().writer() : shown,
                       keeps_output ? child_->errors.emplace().writer() : shown);
   child_->process = own(started.hProcess);
-  const Handle thread = own(started.hThread);
+  const OwnedHandle thread = own(started.hThread);
   if (AssignProcessToJobObject(child_->job.get(), started.hProcess) == 0) {
     TerminateProcess(started.hProcess, 1);
     fail_to_start();
   }
 
-  child_->memory_of_notes = own_or_fail(CreateFileMappingW(INVALID_HANDLE_VALUE, nullptr, PAGE_READWRITE, 0,
-                                                           sizeof(WorkerNotes), name_of_notes(started.dwProcessId).c_str()));
+  child_->memory_of_notes =
+      own_or_fail(CreateFileMappingW(INVALID_HANDLE_VALUE, nullptr, PAGE_READWRITE, 0, sizeof(WorkerNotes),
+                                     name_of_notes(started.dwProcessId).c_str()));
   child_->notes.reset(map_notes(child_->memory_of_notes.get()), UnmapViewOfFile);
   if (!child_->notes || DuplicateHandle(GetCurrentProcess(), other_end.get(), started.hProcess,
                                         &child_->notes->channel, 0, FALSE, DUPLICATE_SAME_ACCESS) == 0)
@@ -215,8 +221,8 @@ std::string Subprocess::fatal_library() const {
 }
 
 WorkerNotes* own_worker_notes() {
-  static WorkerNotes* const notes =
-      map_notes(own(OpenFileMappingW(FILE_MAP_WRITE, FALSE, name_of_notes(GetCurrentProcessId()).c_str())).get());
+  static WorkerNotes* const notes = map_notes(
+      own(OpenFileMappingW(FILE_MAP_WRITE, FALSE, name_of_notes(GetCurrentProcessId()).c_str())).get());
   return notes;
 }
 
@@ -224,7 +230,8 @@ Channel connect_to_parent() {
   if (own_worker_notes() == nullptr) throw UsageError("only clscope itself can start this command");
   SetErrorMode(GetErrorMode() | SEM_NOGPFAULTERRORBOX);
   watch_for_fatal_library();
-  // Ctrl+Break and a closing terminal reach every process of the console. It is for the parent to end this one.
+  // Ctrl+Break and a closing terminal reach every process of the console. It is for the parent to end this
+  // one.
   const auto leave_to_parent = [](DWORD /*event*/) -> BOOL {
     Sleep(INFINITE);
     return TRUE;

@@ -30,7 +30,7 @@ std::string quoted_argument(std::string_view argument) {
   return quoted.append(backslashes, '\\') + '"';
 }
 
-Handle open_existing(const std::wstring& path, DWORD access) {
+OwnedHandle open_existing(const std::wstring& path, DWORD access) {
   return own(CreateFileW(path.c_str(), access, kShareEverything, nullptr, OPEN_EXISTING,
                          FILE_FLAG_BACKUP_SEMANTICS, nullptr));
 }

@@ -35,7 +35,7 @@ constexpr std::array kSubfolders{kPictures, kNumbers};
 
 /// Whether a recording could have a file of this name. A name that passes cannot lead out of the folder.
 bool is_recorded_name(const std::string& file) {
-  const std::string digest = fs::path(file).stem();
+  const std::string digest = fs::path(file).stem().string();
   return digest.size() == 16 && digest.find_first_not_of("0123456789abcdef") == std::string::npos &&
          (file == kPictures.name_for(digest) || file == kNumbers.name_for(digest));
 }
@@ -86,13 +86,13 @@ bool is_whole_reproducer(const fs::directory_entry& entry) {
   const auto is_plain = [](const fs::directory_entry& file) {
     return !file.is_symlink() && file.is_regular_file() && file.file_size() <= kLargestFile;
   };
-  const std::string stem = entry.path().stem();
+  const std::string stem = entry.path().stem().string();
   if (is_plain(entry)) return stem.ends_with(reproducer_suffix(read_file(entry, kLargestFile)));
   if (entry.is_symlink() || !entry.is_directory()) return false;
   NamedFiles files;
   for (const fs::directory_entry& file : fs::directory_iterator(entry)) {
     if (!is_plain(file)) return false;
-    files[file.path().filename()] = read_file(file, kLargestFile);
+    files[file.path().filename().string()] = read_file(file, kLargestFile);
   }
   return stem.ends_with(reproducer_suffix(files));
 }
@@ -116,7 +116,7 @@ void remove_stale_reproducers(const fs::path& folder, const Report& report) {
 }  // namespace
 
 Recording::Recording(const fs::path& path)
-    : name_(path),
+    : name_(path.string()),
       report_file_(fs::is_directory(path) ? path / kReportFile : path),
       folder_(report_file_.parent_path()) {
   if (fs::is_directory(path) && !fs::exists(report_file_)) {

@@ -96,7 +96,7 @@ void add_processor_temperatures(const fs::path& sysfs, SensorFiles& files) {
 std::optional<fs::path> card_at(const std::string& address, const fs::path& sysfs) {
   std::vector<fs::path> cards = entries_of(sysfs / "bus/pci/devices");
   std::erase_if(cards, [&](const fs::path& card) {
-    const std::string name = card.filename();
+    const std::string name = card.filename().string();
     return name != address && !(name.ends_with(':' + address) && is_there(card / "drm"));
   });
   return cards.size() == 1 ? std::optional(cards.front()) : std::nullopt;

@@ -1,5 +1,5 @@
-// clscope.com. Shells do not wait for a window program such as clscope.exe, but for `clscope` they choose this
-// console program, because .com comes first in PATHEXT. It runs clscope.exe with its own arguments and
+// clscope.com. Shells do not wait for a window program such as clscope.exe, but for `clscope` they choose
+// this console program, because .com comes first in PATHEXT. It runs clscope.exe with its own arguments and
 // streams, waits, and passes the exit status on.
 #include <stdio.h>
 #include <wchar.h>
@@ -22,7 +22,8 @@ int main(void) {
 
   // If this process is killed, so is clscope.exe.
   const HANDLE job = CreateJobObjectW(NULL, NULL);
-  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                     JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
   SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
 
   STARTUPINFOW startup = {.cb = sizeof startup,
@@ -31,11 +32,14 @@ int main(void) {
                           .hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE),
                           .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
   const HANDLE streams[] = {startup.hStdInput, startup.hStdOutput, startup.hStdError};
-  for (size_t i = 0; i < ARRAYSIZE(streams); i++) SetHandleInformation(streams[i], HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+  for (size_t i = 0; i < ARRAYSIZE(streams); i++)
+    SetHandleInformation(streams[i], HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
 
   PROCESS_INFORMATION started;
-  if (!CreateProcessW(program, GetCommandLineW(), NULL, NULL, TRUE, CREATE_SUSPENDED, NULL, NULL, &startup, &started)) {
-    fprintf(stderr, "clscope: cannot start clscope.exe, which must be beside clscope.com (error %lu)\n", GetLastError());
+  if (!CreateProcessW(program, GetCommandLineW(), NULL, NULL, TRUE, CREATE_SUSPENDED, NULL, NULL, &startup,
+                      &started)) {
+    fprintf(stderr, "clscope: cannot start clscope.exe, which must be beside clscope.com (error %lu)\n",
+            GetLastError());
     return kNothingRan;
   }
   AssignProcessToJobObject(job, started.hProcess);

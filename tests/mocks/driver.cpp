@@ -131,8 +131,7 @@ void mock::copy_to_opengl(cl_command_queue queue, cl_mem from, unsigned to) {
 extern "C" {
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void* value, size_t* size) {
-  if (acts("clash") && mock::has_gl_context())
-    abort_saying("an option is registered twice");
+  if (acts("clash") && mock::has_gl_context()) abort_saying("an option is registered twice");
   const cl_ulong limit = cl_ulong{acts("tiny") ? 1U : acts("nvidia") ? 20480U : 256U} << 20;
   const char* chosen = std::getenv("MOCK_CAPABILITY");
   const cl_uint capability = chosen != nullptr ? std::stoi(chosen) : 0;

@@ -43,7 +43,8 @@ VkResult allocate_block(VkDevice, const VkMemoryAllocateInfo* info, const void*,
        next = next->pNext)
     is_dedicated |= next->sType == VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO;
   if (is_dedicated != (acts("dedicated-only") || acts("needs-dedicated"))) return VK_ERROR_UNKNOWN;
-  *block = newest_block = new Block{"block-" + std::to_string(getpid()) + '-' + std::to_string(++count) + '.', is_dedicated};
+  *block = newest_block =
+      new Block{"block-" + std::to_string(getpid()) + '-' + std::to_string(++count) + '.', is_dedicated};
   return VK_SUCCESS;
 }
 
@@ -54,13 +55,16 @@ void free_block(VkDevice, Block* block, const void*) {
 
 /// Both systems' requests have the same fields.
 VkResult export_block(VkDevice, const VkMemoryGetFdInfoKHR* info, void* handle) {
-  const bool is_valid = info->sType == kHandleKind.vulkan_request && info->handleType == kHandleKind.vulkan_type &&
+  const bool is_valid = info->sType == kHandleKind.vulkan_request &&
+                        info->handleType == kHandleKind.vulkan_type &&
                         mock::export_handle(reinterpret_cast<Block*>(info->memory)->name, handle);
   return is_valid ? VK_SUCCESS : VK_ERROR_UNKNOWN;
 }
 
 VkResult create_device(VkPhysicalDevice, const VkDeviceCreateInfo* info) {
-  return std::strcmp(info->ppEnabledExtensionNames[0], kHandleKind.vulkan_extension) == 0 ? VK_SUCCESS : VK_ERROR_EXTENSION_NOT_PRESENT;
+  return std::strcmp(info->ppEnabledExtensionNames[0], kHandleKind.vulkan_extension) == 0
+             ? VK_SUCCESS
+             : VK_ERROR_EXTENSION_NOT_PRESENT;
 }
 
 void import_into_opengl(GLuint, GLuint64, GLenum type, std::intptr_t handle) {

@@ -55,7 +55,8 @@ constexpr GLenum kNoNormals = 100002;
 HMODULE WINAPI load_library(const wchar_t* file) {
   const std::wstring_view name = file;
   if (name == L"OpenCL.dll" && acts("no-loader")) return LoadLibraryExW(L"absent.dll", nullptr, 0);
-  const bool is_mock = name == L"nvml.dll" || (acts("imports") && (name == L"vulkan-1.dll" || name == L"OpenCL.dll"));
+  const bool is_mock =
+      name == L"nvml.dll" || (acts("imports") && (name == L"vulkan-1.dll" || name == L"OpenCL.dll"));
   return is_mock ? GetModuleHandleW(nullptr) : LoadLibraryExW(file, nullptr, 0);
 }
 
@@ -91,8 +92,10 @@ int __wrap_gladLoadGL(GLADloadfunc find) {
   return version;
 }
 
-cl_context clCreateContext(const cl_context_properties* properties, cl_uint count, const cl_device_id* devices,
-                           void(CL_CALLBACK* notify)(const char*, const void*, size_t, void*), void* data, cl_int* error) {
+cl_context clCreateContext(const cl_context_properties* properties, cl_uint count,
+                           const cl_device_id* devices,
+                           void(CL_CALLBACK* notify)(const char*, const void*, size_t, void*), void* data,
+                           cl_int* error) {
   if (acts("crash")) gluQuadricNormals(reinterpret_cast<void*>(8), kNoNormals);
   std::map<cl_context_properties, cl_context_properties> given;
   for (; properties != nullptr && *properties != 0; properties += 2) given[properties[0]] = properties[1];

@@ -11,12 +11,14 @@ namespace fs = std::filesystem;
 
 /// A cross-build's paths are those of the machine that built it, which Wine finds on the current drive.
 std::string putting_on_path(const fs::path& program) {
-  return fmt::format("set \"PATH={};{}\"&& ", fs::absolute(program).parent_path().string(), environment_variable("SystemRoot") + "\\system32");
+  return fmt::format("set \"PATH={};{}\"&& ", fs::absolute(program).parent_path().string(),
+                     environment_variable("SystemRoot") + "\\system32");
 }
 
-Handle open_for_child(const fs::path& file) {
+OwnedHandle open_for_child(const fs::path& file) {
   SECURITY_ATTRIBUTES inherited{.nLength = sizeof inherited, .bInheritHandle = TRUE};
-  return own(CreateFileW(file.c_str(), GENERIC_READ | GENERIC_WRITE, kShareEverything, &inherited, OPEN_ALWAYS, 0, nullptr));
+  return own(CreateFileW(file.c_str(), GENERIC_READ | GENERIC_WRITE, kShareEverything, &inherited,
+                         OPEN_ALWAYS, 0, nullptr));
 }
 
 }  // namespace
@@ -26,7 +28,8 @@ std::string with_mock(const std::string& behaviour) {
 }
 
 Process::Process(const std::string& command, const fs::path& folder) {
-  const std::array streams{open_for_child("NUL"), open_for_child(streams_.path() / "out"), open_for_child(streams_.path() / "err")};
+  const std::array streams{open_for_child("NUL"), open_for_child(streams_.path() / "out"),
+                           open_for_child(streams_.path() / "err")};
   STARTUPINFOW startup{.cb = sizeof startup,
                        .dwFlags = STARTF_USESTDHANDLES,
                        .hStdInput = streams[0].get(),
@@ -35,7 +38,8 @@ Process::Process(const std::string& command, const fs::path& folder) {
   std::wstring line = widen(fmt::format("cmd /d /s /c \"{}{}\"", putting_on_path(CLSCOPE_PROGRAM), command));
   PROCESS_INFORMATION started{};
   // It has a console of its own, so that it can be sent Ctrl+C.
-  if (CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, CREATE_SUSPENDED | CREATE_NO_WINDOW, nullptr, folder.c_str(), &startup, &started) == 0)
+  if (CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, CREATE_SUSPENDED | CREATE_NO_WINDOW,
+                     nullptr, folder.c_str(), &startup, &started) == 0)
     throw std::runtime_error("cannot start a shell");
   pid_ = started.dwProcessId;
   shell_ = own(started.hProcess);
@@ -58,7 +62,8 @@ void Process::signal(int /*number*/) const {
 }
 
 bool Process::has_ended() {
-  if (DWORD status = 0; GetExitCodeProcess(shell_.get(), &status) != 0 && status != STILL_ACTIVE) status_ = static_cast<int>(status);
+  if (DWORD status = 0; GetExitCodeProcess(shell_.get(), &status) != 0 && status != STILL_ACTIVE)
+    status_ = static_cast<int>(status);
   return status_.has_value();
 }
 

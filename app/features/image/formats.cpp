@@ -125,7 +125,8 @@ std::pair<Colour, double> weighted_corner(const Image& image, const SamplerMode&
   const bool is_linear = sampler.filter == CL_FILTER_LINEAR;
   std::optional<std::size_t> pixel = 0;
   if (type.is_array)
-    pixel = std::clamp<long long>(std::llrint(place[type.axes]), 0, static_cast<long long>(type.size[type.axes]) - 1);
+    pixel = std::clamp<long long>(std::llrint(place[type.axes]), 0,
+                                  static_cast<long long>(type.size[type.axes]) - 1);
   double weight = 1;
   for (int axis = type.axes - 1; axis >= 0; --axis) {
     const auto size = static_cast<int>(type.size[axis]);

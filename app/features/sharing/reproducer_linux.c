@@ -64,7 +64,8 @@ static void open_glx_context(Test* t, cl_context_properties* properties) {
 static void export_handles(Test* t, VkDevice device, VkDeviceMemory memory, intptr_t handles[2]) {
   VkMemoryGetFdInfoKHR request = {VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, NULL, memory, VULKAN_HANDLE_TYPE};
   for (int i = 0, descriptor = -1; i < 2; handles[i++] = descriptor)
-    ((PFN_vkGetMemoryFdKHR)VK(vkGetDeviceProcAddr)(device, "vkGetMemoryFdKHR"))(device, &request, &descriptor);
+    ((PFN_vkGetMemoryFdKHR)VK(vkGetDeviceProcAddr)(device, "vkGetMemoryFdKHR"))(device, &request,
+                                                                                &descriptor);
 }
 
 static void import_into_opengl(Test* t, GLuint memory, size_t size, intptr_t handle) {

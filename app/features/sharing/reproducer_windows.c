@@ -29,12 +29,14 @@ static void* gl_function(Test* t, const char* name) {
 // Makes an OpenGL context current, and fills four properties with which OpenCL can share it.
 static void open_wgl_context(Test* t, cl_context_properties* properties) {
   HDC display = GetDC(CreateWindowA("STATIC", "", WS_POPUP, 0, 0, 1, 1, NULL, NULL, NULL, NULL));
-  PIXELFORMATDESCRIPTOR format = {sizeof format, 1, PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL, PFD_TYPE_RGBA, 32};
+  PIXELFORMATDESCRIPTOR format = {sizeof format, 1, PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL, PFD_TYPE_RGBA,
+                                  32};
   __typeof__(&wglCreateContext) create = FROM("opengl32.dll", wglCreateContext);
   FROM("gdi32.dll", SetPixelFormat)(display, FROM("gdi32.dll", ChoosePixelFormat)(display, &format), &format);
   HGLRC context = create(display);
   if (!context || !FROM("opengl32.dll", wglMakeCurrent)(display, context)) test_skip(t, "a WGL context");
-  const cl_context_properties own[4] = {CL_GL_CONTEXT_KHR, (intptr_t)context, CL_WGL_HDC_KHR, (intptr_t)display};
+  const cl_context_properties own[4] = {CL_GL_CONTEXT_KHR, (intptr_t)context, CL_WGL_HDC_KHR,
+                                        (intptr_t)display};
   memcpy(properties, own, sizeof own);
 }
 
@@ -49,9 +51,11 @@ static void open_wgl_context(Test* t, cl_context_properties* properties) {
 
 // Vulkan gives only one handle, and no import takes it over.
 static void export_handles(Test* t, VkDevice device, VkDeviceMemory memory, intptr_t handles[2]) {
-  VkMemoryGetWin32HandleInfoKHR request = {VK_STRUCTURE_TYPE_MEMORY_GET_WIN32_HANDLE_INFO_KHR, NULL, memory, VULKAN_HANDLE_TYPE};
+  VkMemoryGetWin32HandleInfoKHR request = {VK_STRUCTURE_TYPE_MEMORY_GET_WIN32_HANDLE_INFO_KHR, NULL, memory,
+                                           VULKAN_HANDLE_TYPE};
   HANDLE handle = NULL;
-  ((PFN_vkGetMemoryWin32HandleKHR)VK(vkGetDeviceProcAddr)(device, "vkGetMemoryWin32HandleKHR"))(device, &request, &handle);
+  ((PFN_vkGetMemoryWin32HandleKHR)VK(vkGetDeviceProcAddr)(device, "vkGetMemoryWin32HandleKHR"))(
+      device, &request, &handle);
   handles[0] = handles[1] = (intptr_t)handle;
 }
 

@@ -89,10 +89,10 @@ Reproducer sharing_reproducer(const Target& target, std::string_view route, cons
   const std::string code = fmt::format(
       "{}\n{}\nstatic void reproduce(Test* t) {{\n  send_to_opengl(t, open_{}_context, {}_route,\n"
       "                 (Shared){{{}, {}, {{{}, {}, {}}}, {}}});\n}}\n",
-      embedded_files().at(target.gl->window_system == "WGL" ? "app/features/sharing/reproducer_windows.c" : "app/features/sharing/reproducer_linux.c"),
-      embedded_files().at("app/features/sharing/reproducer.c"),
-      lower_case(target.gl->window_system), route, gl_target, object.gl_format, layout.size.x,
-      layout.size.y, layout.size.z, layout.bytes());
+      embedded_files().at(target.gl->window_system == "WGL" ? "app/features/sharing/reproducer_windows.c"
+                                                            : "app/features/sharing/reproducer_linux.c"),
+      embedded_files().at("app/features/sharing/reproducer.c"), lower_case(target.gl->window_system), route,
+      gl_target, object.gl_format, layout.size.x, layout.size.y, layout.size.z, layout.bytes());
   return c_reproducer(fmt::format("sharing/{}/{}, from {} to {}\n{}", route, object.name,
                                   target.device.info().name, target.gl->renderer, failure),
                       code, "reproduce");

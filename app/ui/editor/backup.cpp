@@ -36,8 +36,8 @@ std::vector<KeptText> read_backup(const fs::path& folder) {
       const fs::path record = file.parent_path() / kSketchOrigin;
       const std::string origin = exists(record) ? read_file(record, kLargestKept) : "";
       const std::size_t line_end = origin.find('\n');
-      texts.push_back({file.filename(), read_file(file, kLargestKept), origin.substr(0, line_end), true,
-                       origin.substr(line_end + 1)});
+      texts.push_back({file.filename().string(), read_file(file, kLargestKept), origin.substr(0, line_end),
+                       true, origin.substr(line_end + 1)});
     }
   }
   const auto origins = exists(folder / kOrigins)

@@ -54,7 +54,7 @@ std::string save_text(const fs::path& file, std::string_view text, std::string_v
   std::string words;
   if (!old.empty() && old != bytes && old != in_form_of(old, expected)) {
     // The tilde marks a backup, which a kernel folder may have.
-    const fs::path copy = unused_name(file, "~");
+    const fs::path copy = unused_name(file.string(), "~");
     write_file(copy, old);
     words = fmt::format(". What it held is in {}", copy.filename().string());
   }
@@ -195,7 +195,7 @@ std::string Drafts::name_of(const fs::path& file) const {
     if (fs::equivalent(sketch.file, file, absent)) return name;
   }
   // A sketch with no file may have the very name.
-  return is_sketch(file) && file_of(file) != file ? fs::absolute(file) : file;
+  return is_sketch(file.string()) && file_of(file.string()) != file ? fs::absolute(file) : file;
 }
 
 std::string Drafts::save_kernels(const fs::path& folder) {
@@ -259,8 +259,8 @@ bool Drafts::back_up(bool flushes) {
 }
 
 std::string Drafts::kernel_dir() const {
-  if (has_kernel_draft() && !backup_.folder().empty()) return backup_.folder();
-  return in_folder_.empty() ? "" : folder_;
+  if (has_kernel_draft() && !backup_.folder().empty()) return backup_.folder().string();
+  return in_folder_.empty() ? "" : folder_.string();
 }
 
 fs::path Drafts::readable_file(const std::string& sketch) const {
@@ -284,7 +284,7 @@ std::vector<std::string> Drafts::restore() {
     if (earlier.is_sketch) {
       std::error_code absent;
       has_file = fs::is_regular_file(earlier.file, absent);
-      name = has_file ? open_sketch(earlier.file) : add_new_sketch(fs::path(name).stem(), "");
+      name = has_file ? open_sketch(earlier.file) : add_new_sketch(fs::path(name).stem().string(), "");
     }
     type(name, with_plain_line_ends(earlier.text));
     if (drafts_.contains(name) && has_file && earlier.origin != digest_of(saved_text_of(name)))

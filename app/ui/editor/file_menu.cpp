@@ -24,7 +24,7 @@ constexpr const char* kBrowsing = "Choose a file in the desktop's dialog";
 
 /// Typing replaces the last part of the path, without its extension.
 Prompt path_prompt(const fs::path& offered, std::function<void(const std::string&)> enter) {
-  Prompt prompt{TextBuffer(offered), "Save", std::move(enter)};
+  Prompt prompt{TextBuffer(offered.string()), "Save", std::move(enter)};
   const std::size_t size = prompt.text.text().size();
   prompt.text.select(size - offered.filename().string().size(), size - offered.extension().string().size());
   return prompt;
@@ -103,7 +103,7 @@ void FileMenu::offer_recent(const std::string& note) {
   if (note.empty()) question.choices.push_back({"Browse…", "Ctrl+O", [this] { browse(); }});
   const std::vector<std::string> recent = recent_files();
   for (const std::string& file : recent) {
-    question.choices.push_back({fs::path(file).filename(), fs::path(file).parent_path(),
+    question.choices.push_back({fs::path(file).filename().string(), fs::path(file).parent_path().string(),
                                 [this, file] { open(file); }, file == recent.front() ? "Recent files" : ""});
   }
   question.chosen = question.choices.empty() ? -1 : 0;
@@ -129,7 +129,7 @@ void FileMenu::save() {
 void FileMenu::save_as() {
   const Drafts& drafts = edits_.drafts;
   if (const std::string& name = edits_.subject(); drafts.is_sketch(name))
-    return ask_for_file(name, fs::path(name).replace_extension(".cl"), where_paths_start(), {});
+    return ask_for_file(name, fs::path(name).replace_extension(".cl").string(), where_paths_start(), {});
   if (drafts.kernels().empty()) {
     messages_.notice = "Nothing has been edited";
     return;
@@ -160,7 +160,9 @@ void FileMenu::ask_for_file(const std::string& name, const std::string& offered,
     std::error_code absent;
     if (!fs::exists(file, absent) || fs::equivalent(file, edits_.drafts.file_of(name), absent))
       return write();
-    const auto ask_again = [this, name, file, then] { ask_for_file(name, file, where_paths_start(), then); };
+    const auto ask_again = [this, name, file, then] {
+      ask_for_file(name, file.string(), where_paths_start(), then);
+    };
     question_ = Question{.title = fmt::format("{} exists already", file.string()),
                          .choices = {{"Choose another name", "", ask_again}, {"Replace it", "", write}}};
   };
@@ -173,7 +175,7 @@ void FileMenu::save_sketch(const std::string& name, const fs::path& file, const 
   try {
     messages_ = {.notice = edits_.save_sketch(name, file)};
   } catch (...) {
-    return ask_for_file(name, file, "It is not saved: " + current_failure().message, then);
+    return ask_for_file(name, file.string(), "It is not saved: " + current_failure().message, then);
   }
   remember_recent_file(file);
   if (edits_.drafts.name_of(file) != name) note_renamed(name, !had_file);
@@ -199,7 +201,7 @@ void FileMenu::save_all_and_quit() {
   const std::string name = drafts.unsaved().begin()->first;
   const auto go_on = [this] { save_all_and_quit(); };
   if (!drafts.file_of(name).empty()) return save_sketch(name, drafts.file_of(name), go_on);
-  ask_for_file(name, fs::path(name).replace_extension(".cl"), where_paths_start(), go_on);
+  ask_for_file(name, fs::path(name).replace_extension(".cl").string(), where_paths_start(), go_on);
 }
 
 }  // namespace clscope

@@ -45,7 +45,7 @@ std::vector<std::string> list_presets() {
   std::vector<std::string> names;
   std::error_code absent;
   for (const auto& file : std::filesystem::directory_iterator(config_folder() / "presets", absent)) {
-    if (file.path().extension() == ".json") names.push_back(file.path().stem());
+    if (file.path().extension() == ".json") names.push_back(file.path().stem().string());
   }
   std::ranges::sort(names);
   return names;

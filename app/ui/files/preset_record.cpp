@@ -40,8 +40,9 @@ std::string name_from(const std::filesystem::path& folder, const std::filesystem
   };
   const std::filesystem::path relative =
       in_real_folder(file).lexically_relative(in_real_folder(folder / "file").parent_path());
-  if (relative.empty() || *relative.begin() == "..") return absolute(file);
-  return names_camera(relative.string()) ? "." / relative : relative;
+  if (relative.empty() || *relative.begin() == "..") return absolute(file).string();
+  // With forward slashes, the record also opens on the other system.
+  return (names_camera(relative.string()) ? "." / relative : relative).generic_string();
 }
 
 }  // namespace

@@ -98,7 +98,7 @@ void draw_presets(UserFiles& files, std::string& preset_name) {
     if (names.empty()) text("None is saved yet", colour::kMuted);
     for (const std::string& name : names) {
       if (ImGui::Selectable(name.c_str()))
-        files.open(config_folder() / "presets" / ((preset_name = name) + ".json"));
+        files.open((config_folder() / "presets" / ((preset_name = name) + ".json")).string());
     }
     end_combo();
   }

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/sources.hpp"
 #include "platform/error.hpp"
 
 namespace clscope {
@@ -57,21 +56,6 @@ TEST(Files, FailuresNameTheCause) {
   EXPECT_THAT([&] { write_file(folder.path(), ""); }, refuses("Is a directory"));
   EXPECT_THAT([&] { write_file("/dev/full", "x"); }, refuses("No space"));
   EXPECT_THAT([&] { read_file(folder.path() / "file", 4); }, refuses("larger than"));
-}
-
-TEST(Sources, AFolderReplacesIncludedFilesToo) {
-  const TemporaryFolder folder;
-  EXPECT_THROW(Sources{folder.path()}, UsageError);
-  fs::create_directories(folder.path() / "cl/deformer");
-  write_file(folder.path() / "cl/deformer/trigonometry.cl",
-             "\xEF\xBB\xBF// mine\r\n#include \"deformer/trigonometry.cl\"\r\n");
-  const std::string text = Sources(folder.path()).load("cl/deformer/surface.cl");
-  EXPECT_THAT(text,
-              testing::AllOf(testing::HasSubstr("\n// mine"), testing::Not(testing::HasSubstr("#include"))));
-  write_file(folder.path() / "cl/deformer/surface.cl~", "");
-  EXPECT_NO_THROW(Sources{folder.path()});
-  write_file(folder.path() / "cl/deformer/surfce.cl", "");
-  EXPECT_THROW(Sources{folder.path()}, UsageError);
 }
 
 }  // namespace

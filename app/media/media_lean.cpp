@@ -32,7 +32,9 @@ void PictureEdit::write(std::span<const PictureLayer> /*layers*/, std::optional<
 
 void play_camera(const std::string& input, LiveFeed& /*feed*/) { refuse_without_media("open", input); }
 
-void play_video(const std::filesystem::path& path, LiveFeed& /*feed*/) { refuse_without_media("open", path.string()); }
+void play_video(const std::filesystem::path& path, LiveFeed& /*feed*/) {
+  refuse_without_media("open", path.string());
+}
 
 Array read_video_frame(const std::filesystem::path& path, std::int64_t /*number*/) {
   refuse_without_media("open", path.string());

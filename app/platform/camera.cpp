@@ -45,7 +45,8 @@ CameraTrouble CameraTrouble::busy(int index) {
 }
 
 CameraTrouble CameraTrouble::no_usable_format(int index) {
-  return {kFailed, fmt::format("camera {} offers no format that clscope reads, such as MJPEG or YUYV", index)};
+  return {kFailed,
+          fmt::format("camera {} offers no format that clscope reads, such as MJPEG or YUYV", index)};
 }
 
 CameraTrouble CameraTrouble::failed(int index, std::string_view reason) {

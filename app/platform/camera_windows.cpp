@@ -31,8 +31,8 @@ class MediaFoundation {
  public:
   MediaFoundation() : has_com_(SUCCEEDED(CoInitializeEx(nullptr, COINIT_MULTITHREADED))) {
     // The program loads these at their first call, which would crash if they were missing.
-    static const bool is_installed =
-        std::ranges::all_of(std::array{L"mfplat.dll", L"mf.dll", L"mfreadwrite.dll"}, [](const wchar_t* name) {
+    static const bool is_installed = std::ranges::all_of(
+        std::array{L"mfplat.dll", L"mf.dll", L"mfreadwrite.dll"}, [](const wchar_t* name) {
           return LoadLibraryExW(name, nullptr, LOAD_LIBRARY_SEARCH_SYSTEM32) != nullptr;
         });
     is_running_ = is_installed && SUCCEEDED(MFStartup(MF_VERSION, MFSTARTUP_NOSOCKET));
@@ -46,7 +46,8 @@ class MediaFoundation {
 
   void require_running() const {
     if (is_running_) return;
-    throw CameraTrouble(CameraTrouble::kFailed, "cameras need Windows' Media Feature Pack, which is not installed");
+    throw CameraTrouble(CameraTrouble::kFailed,
+                        "cameras need Windows' Media Feature Pack, which is not installed");
   }
 
   [[nodiscard]] std::vector<ComPtr<IMFActivate>> cameras() const {
@@ -82,9 +83,11 @@ CameraTrouble trouble_of(HRESULT error, int index) {
   }
   if (error == E_ACCESSDENIED) {
     return {CameraTrouble::kNotPermitted,
-            fmt::format("camera {} is not permitted: let desktop apps use it under Settings, Privacy, Camera", index)};
+            fmt::format("camera {} is not permitted: let desktop apps use it under Settings, Privacy, Camera",
+                        index)};
   }
-  return CameraTrouble::failed(index, fmt::format("Windows reports error 0x{:08X}", static_cast<std::uint32_t>(error)));
+  return CameraTrouble::failed(
+      index, fmt::format("Windows reports error 0x{:08X}", static_cast<std::uint32_t>(error)));
 }
 
 /// Zero if the type does not state it.
@@ -99,7 +102,8 @@ std::pair<UINT32, UINT32> pair_in(IMFMediaType& type, const GUID& key) {
   return {static_cast<UINT32>(both >> 32), static_cast<UINT32>(both)};
 }
 
-/// A subtype starts with four characters, which are mostly V4L2's too, or with the number of a Direct3D format.
+/// A subtype starts with four characters, which are mostly V4L2's too, or with the number of a Direct3D
+/// format.
 std::uint32_t coding_of(IMFMediaType& type) {
   constexpr std::uint32_t kDirect3dRgb24 = 20, kDirect3dLuminance = 50;
   GUID subtype{};
@@ -128,7 +132,8 @@ CameraMode mode_of(IMFMediaType& type) {
           seconds > 0 ? static_cast<double>(frames) / seconds : 0};
 }
 
-/// From one row to the next, in bytes. It is negative if the last row comes first, and zero if rows are tight.
+/// From one row to the next, in bytes. It is negative if the last row comes first, and zero if rows are
+/// tight.
 int stride_of(IMFMediaType& type) {
   const auto stated = static_cast<int>(number_in(type, MF_MT_DEFAULT_STRIDE));
   const CameraMode mode = mode_of(type);

@@ -47,6 +47,7 @@ build_library() {
   use_cross_compiler
   ("recipe_$library")
   install -D -m 644 debian/copyright "$prefix/licences/${library%%+*}.txt"
+  dpkg-parsechangelog --show-field Version >"$prefix/versions/${library%%+*}"
   rm -rf "$work"
 }
 
@@ -58,7 +59,7 @@ report_failure() {
 # build_libraries LIBRARY... builds those that the cache lacks, in order.
 # A LIBRARY is the name of a source package. PACKAGE+PART is a further recipe for that package.
 build_libraries() (
-  mkdir -p "$cache"/{built,downloads,logs,work} "$prefix"/{include,lib/pkgconfig}
+  mkdir -p "$cache"/{built,downloads,logs,work} "$prefix"/{include,lib/pkgconfig,versions}
   exec 9>"$cache/lock"
   flock 9
   update_source_lists

@@ -33,8 +33,9 @@ recipe_nifticlib() {
 # Only NRRD's part of Teem.
 recipe_teem() {
   install -D -m 644 -t "$prefix/include/teem" src/{air/air,biff/biff,hest/hest,nrrd/nrrd{,Defines,Enums,Macros}}.h
+  touch "$prefix/include/teem/airExistsConf.h"
   sed -i '1i #define TEEM_STATIC 1' "$prefix/include/teem/air.h"
-  CFLAGS+=" -Iinclude -DTEEM_STATIC=1 -DTEEM_NON_CMAKE -DTEEM_DIO=0 -DTEEM_QNANHIBIT=1"
+  CFLAGS+=" -DTEEM_STATIC=1 -DTEEM_NON_CMAKE -DTEEM_DIO=0 -DTEEM_QNANHIBIT=1"
   with_compiler teem src/{air,biff,hest,nrrd}/*.c
 }
 
@@ -93,6 +94,8 @@ recipe_glib2.0+gio() {
 
 recipe_expat() {
   cd expat || return
+  # Debian's security patches need the value that only its own way of building defines.
+  sed -i 's/^#cmakedefine XML_DTD$/& 1/' expat_config.h.cmake
   with_cmake -DEXPAT_BUILD_{TOOLS,EXAMPLES,TESTS,DOCS}=OFF -DEXPAT_SHARED_LIBS=OFF
 }
 

@@ -7,12 +7,12 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <cstdio>
 
 #include "core/array.hpp"
 #include "core/text.hpp"
 #include "platform/files.hpp"
 #include "tests/media/watch.hpp"
+#include "tests/support/unix_shell.hpp"
 
 namespace clscope::test {
 
@@ -34,11 +34,8 @@ class WithClips : public testing::Test {
  protected:
   /// What a shell command prints, run in the test's folder.
   std::string shell(const std::string& command) {
-    std::FILE* pipe =
-        popen(fmt::format("cd {} && {}", shell_quoted(folder_.path().string()), command).c_str(), "r");
-    std::string output;
-    for (int byte = 0; (byte = std::fgetc(pipe)) != EOF;) output += static_cast<char>(byte);
-    EXPECT_EQ(pclose(pipe), 0) << command;
+    const auto [status, output] = run_in_unix_shell(folder_.path(), command);
+    EXPECT_EQ(status, 0) << command;
     return output;
   }
 

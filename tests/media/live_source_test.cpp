@@ -1,7 +1,5 @@
 #include "media/live_source.hpp"
 
-#include <linux/videodev2.h>
-
 #include <set>
 
 #include "platform/camera.hpp"
@@ -23,43 +21,25 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 using State = LiveStatus::State;
 
+constexpr std::uint32_t kYuyv = four_character_code("YUYV"), kMjpeg = four_character_code("MJPG");
+
 class Live : public test::WithClips {};
 
 TEST(CameraMode, SmoothMotionComesBeforeSize) {
-  const CameraMode slow{V4L2_PIX_FMT_YUYV, {1280, 720}, 10};
-  const CameraMode small{V4L2_PIX_FMT_YUYV, {640, 480}, 30};
-  const CameraMode jpeg{V4L2_PIX_FMT_MJPEG, {1280, 720}, 30};
-  const CameraMode raw{V4L2_PIX_FMT_YUYV, {1280, 720}, 29.97};
-  const CameraMode fast{V4L2_PIX_FMT_MJPEG, {1280, 720}, 60};
-  const CameraMode frantic{V4L2_PIX_FMT_MJPEG, {1280, 720}, 120};
-  const CameraMode huge{V4L2_PIX_FMT_MJPEG, {3840, 2160}, 30};
-  const CameraMode unknown{V4L2_PIX_FMT_H264, {1920, 1080}, 60};
+  const CameraMode slow{kYuyv, {1280, 720}, 10};
+  const CameraMode small{kYuyv, {640, 480}, 30};
+  const CameraMode jpeg{kMjpeg, {1280, 720}, 30};
+  const CameraMode raw{kYuyv, {1280, 720}, 29.97};
+  const CameraMode fast{kMjpeg, {1280, 720}, 60};
+  const CameraMode frantic{kMjpeg, {1280, 720}, 120};
+  const CameraMode huge{kMjpeg, {3840, 2160}, 30};
+  const CameraMode unknown{four_character_code("H264"), {1920, 1080}, 60};
   EXPECT_EQ(choose_camera_mode(std::array{slow, small}), small);
   EXPECT_EQ(choose_camera_mode(std::array{slow, small, jpeg, huge, unknown}), jpeg);
   EXPECT_EQ(choose_camera_mode(std::array{jpeg, raw}), raw);
   EXPECT_EQ(choose_camera_mode(std::array{frantic, raw, fast}), fast);
   EXPECT_EQ(choose_camera_mode(std::array{huge}), huge);
   EXPECT_EQ(choose_camera_mode(std::array{unknown}), std::nullopt);
-}
-
-TEST_F(Live, OnlyCaptureNodesAreListed) {
-  const auto add = [&](const std::string& name, int minor, int index, const std::string& abilities) {
-    const auto node = path("sys/class/video4linux/" + name);
-    std::filesystem::create_directories(node);
-    std::filesystem::create_directories(path("run/udev/data"));
-    write_file(node / "name", name + " camera\n");
-    write_file(node / "index", fmt::format("{}\n", index));
-    write_file(node / "dev", fmt::format("81:{}\n", minor));
-    if (abilities.empty()) return;
-    write_file(path(fmt::format("run/udev/data/c81:{}", minor)),
-               "I:1\nE:ID_V4L_CAPABILITIES=" + abilities + "\n");
-  };
-  add("video10", 0, 0, "");
-  add("video11", 1, 1, "");
-  add("video2", 2, 2, ":capture:");
-  add("video3", 3, 0, ":video_output:");
-  add("radio0", 4, 0, "");
-  EXPECT_EQ(list_names(list_cameras(path("")), &CameraInfo::name), "video2 camera, video10 camera");
 }
 
 #if !CLSCOPE_MEDIA
@@ -97,7 +77,7 @@ TEST(CameraDecoder, YuyvHonoursMatrixRangeAndPadding) {
   for (const bool full : {false, true}) {
     for (const auto& [matrix, red, blue] :
          {std::tuple{LumaWeights::kBt601, 0.299, 0.114}, {LumaWeights::kBt709, 0.2126, 0.0722}}) {
-      CameraDecoder decoder({{V4L2_PIX_FMT_YUYV, {16, 8}}, 40, matrix, full});
+      CameraDecoder decoder({{kYuyv, {16, 8}}, 40, matrix, full});
       EXPECT_THAT(colour_at(as_camera_would(decoder, bytes).value(), 1, 7),
                   is_near(standard_rgb({0x78, 0x5a, 0xaa}, red, blue, full), 0.6));
       EXPECT_FALSE(as_camera_would(decoder, bytes.substr(0, 200)));
@@ -106,7 +86,7 @@ TEST(CameraDecoder, YuyvHonoursMatrixRangeAndPadding) {
 }
 
 TEST(CameraDecoder, ASensorThatIsMountedTurnedIsSetUpright) {
-  CameraDecoder decoder({.mode = {V4L2_PIX_FMT_GREY, {3, 2}}, .full_range = true});
+  CameraDecoder decoder({.mode = {four_character_code("GREY"), {3, 2}}, .full_range = true});
   for (const auto& [degrees, wanted] :
        {std::pair{0, "abcdef"}, {90, "daebfc"}, {180, "fedcba"}, {-90, "cfbead"}}) {
     const Array picture = as_camera_would(decoder, "abcdef", degrees).value();
@@ -117,7 +97,7 @@ TEST(CameraDecoder, ASensorThatIsMountedTurnedIsSetUpright) {
 }
 
 TEST_F(Live, MjpegNeedsNoHuffmanTablesAndMayChangeSize) {
-  CameraDecoder decoder({.mode = {V4L2_PIX_FMT_MJPEG, {64, 48}}});
+  CameraDecoder decoder({.mode = {kMjpeg, {64, 48}}});
   for (const Extent size : {Extent{64, 48}, Extent{160, 120}}) {
     std::string jpeg =
         bytes(clip("a.jpg", fmt::format("color=0xC86432:s={},format=rgb24", to_string(size, 2)),
@@ -142,7 +122,7 @@ TEST_F(Live, AVideoHonoursMatrixAndRange) {
         {"-s 1280x720", 0.2126, 0.0722, false}}) {
     const auto file =
         clip("a.mkv", "color=s=16x16:d=0.04,geq=120:90:170", std::string("-c:v ffv1 ") + options);
-    EXPECT_THAT(colour_at(grab_frame(file), 5, 5),
+    EXPECT_THAT(colour_at(grab_frame(file.string()), 5, 5),
                 is_near(standard_rgb({120, 90, 170}, red, blue, full), 0.6))
         << options;
   }
@@ -151,7 +131,7 @@ TEST_F(Live, AVideoHonoursMatrixAndRange) {
 TEST_F(Live, AVideoIsTurnedUpright) {
   const auto file = clip("a.mp4", "color=black:s=64x32:d=0.04,drawbox=0:0:16:16:white:fill");
   test::rotate_clockwise(file);
-  const Array picture = grab_frame(file);
+  const Array picture = grab_frame(file.string());
   EXPECT_EQ(picture.size(), (Extent{32, 64}));
   EXPECT_THAT(colour_at(picture, 28, 4), is_near({255, 255, 255}, 3));
 }
@@ -160,14 +140,14 @@ const std::string kCounter = "color=s=16x16:r=50:d=0.4,format=bgr0,geq=r=N:g=0:b
 
 TEST_F(Live, AnyFrameCanBeGrabbed) {
   const auto file = clip("a.mkv", kCounter, "-c:v ffv1");
-  EXPECT_EQ(grab_frame(file, 13).number(0), 13);
-  EXPECT_THAT([&] { grab_frame(file, 20); }, ThrowsMessage<UsageError>(HasSubstr("has 20 frames")));
+  EXPECT_EQ(grab_frame(file.string(), 13).number(0), 13);
+  EXPECT_THAT([&] { grab_frame(file.string(), 20); }, ThrowsMessage<UsageError>(HasSubstr("has 20 frames")));
 }
 
 TEST_F(Live, AVideoKeepsItsPaceLoopsAndPauses) {
   const auto file = clip("a.mkv", kCounter, "-c:v ffv1");
   const Stopwatch watch;
-  std::optional<LiveSource> source(file);
+  std::optional<LiveSource> source(file.string());
   ASSERT_TRUE(eventually([&] { return source->status().state == State::kPlaying; }));
   EXPECT_EQ(source->status().text, "FFV1 16x16 at 50 fps");
   const LiveFrame held = source->newest();

@@ -56,11 +56,11 @@ TEST_F(PictureMetadata, AGainMapStaysBehindItsJpegAndItsIndexFindsIt) {
   EXPECT_THAT(out, testing::AllOf(testing::EndsWith(map), HasSubstr(version), HasSubstr(comment)));
   const std::size_t main_size = out.size() - map.size();
   EXPECT_THAT(out, HasSubstr(big_endian({main_size, 0, 0, 0, map.size(), main_size - out.find("MPF") - 4})));
-  const VImage result = VImage::jpegload(path("out.jpg").c_str());
+  const VImage result = VImage::jpegload(path("out.jpg").string().c_str());
   EXPECT_EQ(result.width(), 32) << "the map would no longer fit a picture that was turned";
   EXPECT_EQ(vips_image_get_orientation(result.get_image()), 6);
 
-  expect_same(copied(in, "out.png"), VImage::jpegload(in.c_str()).autorot());
+  expect_same(copied(in, "out.png"), VImage::jpegload(in.string().c_str()).autorot());
   EXPECT_THAT(notes_, HasSubstr("without its gain map"));
   for (const std::size_t type : {0, 0x020002}) {
     expect_no_copy(write("in.jpg", with_second_picture(main, view, type)), "a.png", "JPEG (.jpg) can");
@@ -104,7 +104,8 @@ TEST_F(PictureMetadata, ATiffKeepsTagsThatLibtiffDoesNotKnow) {
   const TiffPage page = grey_page<float>(1, {5});
   copy_through_edit(write_tiff(path("in.tif"), {page, page}, {.add_tags = add_tags}), path("out.tif"));
 
-  const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(TIFFOpen(path("out.tif").c_str(), "r"), TIFFClose);
+  const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(TIFFOpen(path("out.tif").string().c_str(), "r"),
+                                                    TIFFClose);
   ASSERT_EQ(TIFFReadDirectory(tiff.get()), 1);
   std::uint32_t count = 0;
   const double* numbers = nullptr;

@@ -219,14 +219,14 @@ TEST_F(PictureTypes, AnOpenExrKeepsEveryChannelAndAttribute) {
     Imf::addOwner(header, "Ada");
     for (const auto& [name, values] : samples)
       header.channels().insert(name, name == "id" ? Imf::UINT : Imf::FLOAT);
-    Imf::OutputFile file(path("in.exr").c_str(), header);
+    Imf::OutputFile file(path("in.exr").string().c_str(), header);
     file.setFrameBuffer(frame_for(samples));
     file.writePixels(1);
   }
   EXPECT_EQ(copy_through_edit(path("in.exr"), path("out.exr")), "");
   auto found = samples;
   for (auto& [name, values] : found) values = {};
-  Imf::InputFile file(path("out.exr").c_str());
+  Imf::InputFile file(path("out.exr").string().c_str());
   ASSERT_EQ(file.header().dataWindow(), window);
   file.setFrameBuffer(frame_for(found));
   file.readPixels(5);

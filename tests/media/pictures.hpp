@@ -51,6 +51,19 @@ inline Levels random_levels(std::size_t count, unsigned seed) {
   return result;
 }
 
+inline std::string little_endian(std::initializer_list<std::uint32_t> words) {
+  std::string bytes;
+  for (const std::uint32_t word : words) {
+    for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(word >> shift);
+  }
+  return bytes;
+}
+
+inline std::string bmp_header(std::uint32_t width, std::uint32_t height) {
+  const std::uint32_t bytes = 3 * width * height;
+  return "BM" + little_endian({54 + bytes, 0, 54, 40, width, height, 24 << 16 | 1, 0, bytes, 0, 0, 0, 0});
+}
+
 class PictureFile : public testing::Test {
  protected:
   static void SetUpTestSuite() { ASSERT_EQ(VIPS_INIT("tests"), 0); }
@@ -61,7 +74,7 @@ class PictureFile : public testing::Test {
   }
   // `name` may end in libvips's [options].
   fs::path save(const std::string& name, const VImage& image) {
-    image.write_to_file((folder_.path() / name).c_str());
+    image.write_to_file((folder_.path() / name).string().c_str());
     return folder_.path() / name.substr(0, name.find('['));
   }
   std::string encode(const std::string& name, const VImage& image) {

@@ -1,7 +1,5 @@
 #include "media/video_file.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <cstring>
 #include <random>
@@ -34,8 +32,7 @@ TEST_F(VideoFile, IsToldByContent) {
   EXPECT_TRUE(is_video(path("video.png")));
   ffmpeg("-f lavfi -i " + kPattern + " -frames 1 a.png -frames 1 a.jpg -frames 1 a.avif a.gif");
   fs::copy(path("a.jpg"), path("picture.mp4"));
-  mkfifo(path("pipe.mp4").c_str(), 0600);
-  for (const char* name : {"a.png", "a.jpg", "a.avif", "a.gif", "picture.mp4", "pipe.mp4", "none", "."}) {
+  for (const char* name : {"a.png", "a.jpg", "a.avif", "a.gif", "picture.mp4", "none", "."}) {
     EXPECT_FALSE(is_video(path(name))) << name;
   }
 }

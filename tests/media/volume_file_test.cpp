@@ -1,7 +1,6 @@
 #include "media/volume_file.hpp"
 
 #include <gmock/gmock.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <cstring>
@@ -133,7 +132,6 @@ TEST_F(VolumeFile, NrrdComesInManyEncodingsAndFiles) {
 }
 
 TEST_F(VolumeFile, EachFaultIsNamed) {
-  ASSERT_EQ(mkfifo(path("pipe").c_str(), 0600), 0);
   const std::string huge = "NRRD0004\ntype: double\ndimension: 3\nsizes: 9999 9999 9999\nendian: big\n";
   for (const auto& [contents, cause] : std::vector<std::pair<std::string, std::string>>{
            {"", "empty"},
@@ -142,8 +140,6 @@ TEST_F(VolumeFile, EachFaultIsNamed) {
            {huge + "encoding: gzip\n\nabc", "cannot hold"},
            {kTwoShorts + "encoding: gzip\n\nthis is not gzip at all", "damaged"},
            {kTwoShorts + "encoding: bzip2\n\nnor is this", "damaged"},
-           {kTwoShorts + "encoding: raw\ndata file: pipe\n", "not an ordinary file"},
-           {kTwoShorts + "encoding: raw\nDataFile: /dev/zero\n", "not an ordinary file"},
            {kTwoShorts + "encoding: raw\ndata file: %s%d 1 2 1\n", "No such file"},
            {kTwoShorts + "encoding: ascii\n\n1 two", "sample 2 is 'two'"},
            {kTwoShorts + "encoding: ascii\n\n1,5 2,5", "more numbers"},

@@ -14,7 +14,15 @@ namespace {
 constexpr std::size_t kBmpFileHeader = 14;
 /// The lengths of the header that follows it, by version.
 constexpr std::uint32_t kOs2Header = 12, kPlainHeader = 40, kHeaderWithMasks = 108, kHeaderWithProfile = 124;
-enum BmpCompression : std::uint32_t { kRows, kRuns8, kRuns4, kMasks, kJpegInside, kPngInside, kMasksWithAlpha };
+enum BmpCompression : std::uint32_t {
+  kRows,
+  kRuns8,
+  kRuns4,
+  kMasks,
+  kJpegInside,
+  kPngInside,
+  kMasksWithAlpha
+};
 
 using BmpPixel = std::array<std::uint8_t, 4>;  // Red, green, blue and alpha.
 
@@ -135,7 +143,8 @@ class BmpReader {
     }
   }
 
-  /// Each step is a count and a value to repeat, or a zero and a command. Skipped pixels get the first colour.
+  /// Each step is a count and a value to repeat, or a zero and a command. Skipped pixels get the first
+  /// colour.
   void read_runs(std::size_t place) {
     enum Command { kEndOfRow, kEndOfPicture, kSkip };
     for (int y = 0; y < size_.y; ++y) std::ranges::fill(row(y), colour_of(0));
@@ -171,13 +180,15 @@ class BmpReader {
     const bool is_grey = std::ranges::all_of(
         pixels, [](const BmpPixel& pixel) { return pixel[0] == pixel[1] && pixel[1] == pixel[2]; });
     const bool has_alpha =
-        masks_[3] != 0 && (field(30) != kRows || std::ranges::any_of(pixels, [](const BmpPixel& pixel) { return pixel[3] != 0; }));
+        masks_[3] != 0 && (field(30) != kRows ||
+                           std::ranges::any_of(pixels, [](const BmpPixel& pixel) { return pixel[3] != 0; }));
     return some_bands(pixels_, is_grey ? 2 : 0, (is_grey ? 1 : 3) + (has_alpha ? 1 : 0));
   }
 
   [[nodiscard]] VImage with_header_facts(VImage image) const {
     constexpr std::uint32_t kEmbeddedProfile = 0x4D424544;  // "MBED"
-    if (field(38) > 0 && field(42) > 0) image = with_resolution(image, field(38) / 1000.0, field(42) / 1000.0);
+    if (field(38) > 0 && field(42) > 0)
+      image = with_resolution(image, field(38) / 1000.0, field(42) / 1000.0);
     if (header_ < kHeaderWithProfile || field(70) != kEmbeddedProfile) return image;
     return with_blob(image, VIPS_META_ICC_NAME, part(kBmpFileHeader + field(126), field(130)));
   }
@@ -222,8 +233,8 @@ std::string encode_bmp(const Page& page, Progress& progress) {
   };
   constexpr std::uint32_t kOnePlane = 1, kSrgb = 0x73524742;  // "sRGB"
   add(start + all_rows, 0, start);
-  add(start - kBmpFileHeader, width, height, kOnePlane | (8 * bytes) << 16, page.has_alpha ? kMasks : kRows, all_rows,
-      std::lround(image.xres() * 1000), std::lround(image.yres() * 1000), 0, 0);
+  add(start - kBmpFileHeader, width, height, kOnePlane | (8 * bytes) << 16, page.has_alpha ? kMasks : kRows,
+      all_rows, std::lround(image.xres() * 1000), std::lround(image.yres() * 1000), 0, 0);
   if (page.has_alpha) add(0xFF0000, 0xFF00, 0xFF, 0xFF000000, kSrgb);
   file.resize(start + all_rows);
 

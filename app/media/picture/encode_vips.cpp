@@ -65,7 +65,8 @@ std::string encode_netpbm(const Page& page, const Destination& destination, Prog
 }  // namespace
 
 void require_encoder(const Destination& destination) {
-  if (destination.is("TIFF") || destination.is("OpenEXR") || destination.is("BMP") || is_netpbm(destination)) return;
+  if (destination.is("TIFF") || destination.is("OpenEXR") || destination.is("BMP") || is_netpbm(destination))
+    return;
   if (vips_foreign_find_save(std::string(destination.format.usual_extension()).c_str()) != nullptr) return;
   throw UsageError("cannot write '{}': this system's libvips was built without an encoder for {}",
                    destination.path.string(), destination.format.name);

@@ -45,7 +45,8 @@ class Input {
     // libvips 8.18 would give one with a gain map to uhdrload, and encode that map again when it saves.
     if (start.starts_with("\xFF\xD8\xFF")) return "jpegload";
     // Given a name, this search would take its end for options, as in `a[1]`.
-    const char* found = vips_foreign_find_load_source(vips::VSource::new_from_file(alias_.c_str()).get_source());
+    const char* found =
+        vips_foreign_find_load_source(vips::VSource::new_from_file(alias_.c_str()).get_source());
     std::string loader = found != nullptr ? vips_nickname_find(g_type_from_name(found)) : "";
     loader = loader.substr(0, loader.find("_source"));
     constexpr std::array kLoaders{"pngload",  "webpload", "heifload", "gifload",

@@ -10,7 +10,8 @@ namespace {
 
 /// "m" reads the file where libtiff would map it, which counts against memory.
 auto reader_of(const std::filesystem::path& path) {
-  return [name = path.string()](TIFFOpenOptions* options) { return TIFFOpenExt(name.c_str(), "rm", options); };
+  return
+      [name = path.string()](TIFFOpenOptions* options) { return TIFFOpenExt(name.c_str(), "rm", options); };
 }
 
 /// Decodes the current directory's strips or tiles, whatever their order and planes.

@@ -17,7 +17,7 @@
 #define fetch_samples NUMBERED(fetch_, SAMPLE)
 #define put_samples NUMBERED(put_, SAMPLE)
 // This expands SAMPLE before STRETCHED pastes it.
-#define STRETCHED_AS(...) STRETCHED(__VA_ARGS__)
+#define STRETCHED_AS(type, row, x, width, shift) STRETCHED(type, row, x, width, shift)
 
 typedef struct {
   int width, height;

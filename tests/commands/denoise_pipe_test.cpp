@@ -94,7 +94,7 @@ TEST_F(DenoisePipe, CtrlCEndsTheWaitForAPipe) {
   write_video("Ip", {noisy_frame({99, 99}, 1, random_)});
   ASSERT_THAT(run("mkfifo pipe.y4m"), Ends(0));
   const Process feeder("exec > pipe.y4m; cat in.y4m; exec sleep 300", path());
-  Process denoise("exec clscope denoise pipe.y4m - --set strength=0 > out.y4m", path());
+  Process denoise("exec clscope denoise pipe.y4m - --set strength=0 --set frames=1 > out.y4m", path());
   ASSERT_TRUE(eventually([&] { return exists(path("out.y4m")) && read("out.y4m") == read("in.y4m"); }));
   denoise.signal(SIGINT);
   EXPECT_EQ(denoise.wait().status, 130);

@@ -195,7 +195,8 @@ std::string Drafts::name_of(const fs::path& file) const {
     if (fs::equivalent(sketch.file, file, absent)) return name;
   }
   // A sketch with no file may have the very name.
-  return is_sketch(file.string()) && file_of(file.string()) != file ? fs::absolute(file) : file;
+  const std::string name = file.string();
+  return is_sketch(name) && file_of(name) != file ? fs::absolute(file).string() : name;
 }
 
 std::string Drafts::save_kernels(const fs::path& folder) {

@@ -36,6 +36,9 @@ gtest_discover_tests(ui_state_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 6
 # One program a folder: tests/core builds core_tests.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 keep_own_system(sources)
+if(NOT CLSCOPE_MEDIA)
+  list(FILTER sources EXCLUDE REGEX "^media/")
+endif()
 list(REMOVE_ITEM sources "" ${tests_that_need_posix})
 foreach(source ${sources})
   get_filename_component(folder ${source} DIRECTORY)
@@ -55,3 +58,6 @@ endforeach()
 
 target_link_libraries(ui_tests PRIVATE ui)
 add_dependencies(commands_tests clscope ${mocks})
+if(WIN32 AND CLSCOPE_MEDIA)
+  target_link_libraries(media_tests PRIVATE mfplat mf)
+endif()

@@ -11,7 +11,7 @@ use_cross_compiler() {
 
 # with_cmake [OPTION...]
 with_cmake() {
-  cmake -B cross "${cross_options[@]}" "-DCMAKE_INSTALL_PREFIX=$prefix" -DCMAKE_INSTALL_LIBDIR=lib \
+  cmake -B cross "${cross_options[@]}" "-DCMAKE_INSTALL_PREFIX=$prefix" -DCMAKE_INSTALL_LIBDIR:PATH=lib \
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_{C,CXX}_FLAGS_RELEASE=-DNDEBUG -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF "$@"
   cmake --build cross --target install --parallel "$(nproc)"
 }

@@ -35,13 +35,38 @@ recipe_teem() {
   install -D -m 644 -t "$prefix/include/teem" src/{air/air,biff/biff,hest/hest,nrrd/nrrd{,Defines,Enums,Macros}}.h
   touch "$prefix/include/teem/airExistsConf.h"
   sed -i '1i #define TEEM_STATIC 1' "$prefix/include/teem/air.h"
-  CFLAGS+=" -DTEEM_STATIC=1 -DTEEM_NON_CMAKE -DTEEM_DIO=0 -DTEEM_QNANHIBIT=1"
+  CFLAGS+=" -Iinclude -DTEEM_STATIC=1 -DTEEM_NON_CMAKE -DTEEM_DIO=0 -DTEEM_QNANHIBIT=1"
   with_compiler teem src/{air,biff,hest,nrrd}/*.c
 }
 
 recipe_x264() {
   ./configure "--host=$host" "--cross-prefix=$host-" "--prefix=$prefix" --enable-static --disable-{cli,opencl}
   make install-lib-static
+}
+
+# Each depth is a library of its own, and the one for 8 bits hands over to the others.
+recipe_x265() {
+  cd source || return
+  local deeper=(-DHIGH_BIT_DEPTH=ON -DEXPORT_C_API=OFF)
+  build_x265 12 "${deeper[@]}" -DMAIN12=ON -DENABLE_ASSEMBLY=OFF
+  build_x265 10 "${deeper[@]}"
+  build_x265 8 "-DEXTRA_LIB=x265_10;x265_12" -DLINKED_{10,12}BIT=ON
+  describe_to_pkg_config x265 "$(upstream_version)" "-lx265_8 -lx265_10 -lx265_12 -lstdc++"
+}
+
+# build_x265 BITS [OPTION...]
+build_x265() {
+  allow_unaligned_stack
+  with_cmake -DENABLE_{SHARED,CLI}=OFF "${@:2}"
+  mv "$prefix/lib/libx265.a" "$prefix/lib/libx265_$1.a"
+  rm -r cross
+}
+
+# Only for AVIF pictures, since dav1d decodes.
+recipe_aom() {
+  allow_unaligned_stack
+  with_cmake -DENABLE_{DOCS,EXAMPLES,TESTDATA,TESTS,TOOLS,AVX2}=OFF -DENABLE_NASM=ON -DAOM_TARGET_CPU=x86_64 \
+    -DCONFIG_{AV1_DECODER,LIBYUV,WEBM_IO}=0
 }
 
 recipe_dav1d() { with_meson -Denable_{tools,tests}=false; }
@@ -54,7 +79,7 @@ recipe_libvpx() {
 }
 
 recipe_opus() {
-  with_configure --disable-{doc,extra-programs,hardening,stack-protector,intrinsics,rtcd}
+  with_configure --disable-{doc,extra-programs,stack-protector,intrinsics,rtcd} CPPFLAGS=-D_FORTIFY_SOURCE=0
   make install
 }
 
@@ -120,14 +145,14 @@ recipe_xz-utils() {
 }
 
 recipe_tiff() {
-  with_cmake -Dtiff-{tools,tests,contrib,docs}=OFF -Dcxx=OFF
+  with_cmake -Dtiff-{tools,tests,contrib,docs}=OFF -Dcxx=OFF -DCMAKE_REQUIRE_FIND_PACKAGE_{JPEG,WebP,ZSTD}=ON
   describe_to_pkg_config libtiff-4 "$(upstream_version)" "-ltiff -lwebp -lzstd -llzma -ljpeg -lz"
 }
 
 recipe_lcms2() {
   CFLAGS+=" -Iinclude"
   with_compiler lcms2 src/*.c
-  install -m 644 include/lcms2.h "$prefix/include"
+  install -m 644 include/*.h "$prefix/include"
   describe_to_pkg_config lcms2 "$(upstream_version)" -llcms2
 }
 

@@ -263,9 +263,10 @@ TEST_F(MatmulProgram, CatchesAShaderThatDropsATerm) {
 TEST_F(MatmulProgram, OnlyWideEntriesNeedTheSlowerPath) {
   if (!can_run("tensor")) GTEST_SKIP() << "this device has no matrix units";
   test::plant_fault(path("k"), "cl/matmul/split.cl", "atomic_or(is_wide, 1)", "atomic_or(is_wide, 0)");
-  const test::Ending ordinary = validate("--variant tensor --kernel-dir k");
-  EXPECT_THAT(ordinary, test::Ends(0));
-  EXPECT_THAT(validate("--variant tensor --kernel-dir k --set entries=wide"), test::Ends(1, "kernel stage"));
+  // The tile of one launch has only one path.
+  const std::string planted = "--variant tensor --kernel-dir k --set tile=64x64";
+  EXPECT_THAT(validate(planted), test::Ends(0));
+  EXPECT_THAT(validate(planted + " --set entries=wide"), test::Ends(1, "kernel stage"));
 }
 
 TEST_F(MatmulProgram, RefusesASizeBeyondTheLimit) {

@@ -57,10 +57,9 @@ cl::Buffer allocate_with_guards(const Device& device, std::size_t bytes, cl_mem_
   const cl_buffer_region middle{guard, bytes};
   cl::Buffer buffer = whole.createSubBuffer(access, CL_BUFFER_CREATE_TYPE_REGION, &middle);
   // A sub-buffer keeps its parent's memory, but on Intel's CPU runtime not its handle. So a reference to the
-  // parent is held for as long as the sub-buffer lives.
-  buffer.setDestructorCallback(
-      [](cl_mem /*gone*/, void* parent) { clReleaseMemObject(static_cast<cl_mem>(parent)); }, whole());
-  whole() = nullptr;
+  // parent is held for as long as the sub-buffer lives. Wine takes no callbacks.
+  const auto release = [](cl_mem /*gone*/, void* parent) { clReleaseMemObject(static_cast<cl_mem>(parent)); };
+  if (clSetMemObjectDestructorCallback(buffer(), release, whole()) == CL_SUCCESS) whole() = nullptr;
   return buffer;
 }
 

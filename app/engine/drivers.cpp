@@ -20,7 +20,7 @@ std::unique_ptr<Device> open_second_device(const DriverChoice& choice, const Dev
   };
   std::vector<DeviceInfo> devices = list_devices();
   // Where several match, one of the others is chosen.
-  std::ranges::stable_partition(devices, std::not_fn(is_first));
+  std::stable_partition(devices.begin(), devices.end(), std::not_fn(is_first));
   const DeviceInfo second = choose_device(devices, choice.against, {});
   if (is_first(second)) {
     throw UsageError(

@@ -118,8 +118,8 @@ class Comparer {
         // A parameter that only one side knows leaves the label as it was.
         std::deque<const Result*>& others =
             only_after[only_after[key.first].empty() ? family_instead_of(*result) : key.first];
-        std::ranges::stable_partition(others,
-                                      [&](const Result* other) { return other->label == result->label; });
+        std::stable_partition(others.begin(), others.end(),
+                              [&](const Result* other) { return other->label == result->label; });
         add_case(result, take_first(others));
       }
     }

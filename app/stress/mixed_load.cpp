@@ -81,7 +81,7 @@ Kernel MixedLoad::build_kernel(const Request& request) {
 /// Each is timed alone, and the rounds on one compute unit, so that a part load does not start with a full
 /// one.
 void MixedLoad::balance(Progress& progress) {
-  Turns& turns = balancing_.emplace();
+  Turns& turns = balancing_.emplace(Turns{});
   const auto ms_per_trip = [&](int groups, int rounds, double trips) {
     double least = INFINITY;
     for (int attempt = 0; attempt < 3; ++attempt) {

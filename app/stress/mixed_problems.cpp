@@ -69,7 +69,8 @@ std::vector<FactorLine> random_lines(int count, int depth, bool of_right, std::m
 float sum_after_round(const FactorLine& row, const FactorLine& column) {
   int sum = 0;
   for (std::size_t k = 0; k < row.size(); ++k) sum += row[k] * column[k];
-  return static_cast<float>(1 + MixedProblems::kSteps / 2 * sum);
+  const int total = 1 + MixedProblems::kSteps / 2 * sum;
+  return static_cast<float>(total);
 }
 
 /// One product of 32 by 32, spread over the lanes of a warp as cl/matmul/units.cl describes.

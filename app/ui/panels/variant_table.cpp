@@ -30,7 +30,7 @@ std::vector<FigureColumn> figure_columns(const Matrix& matrix, float names_width
                                        : unit.starts_with("ms") ? unit
                                                                 : as_words(unit)});
   // Other times, such as with transfers, must not come between the kernel time and its rates.
-  std::ranges::stable_partition(columns, [&](const FigureColumn& column) {
+  std::stable_partition(columns.begin(), columns.end(), [&](const FigureColumn& column) {
     return column.figure == 0 || matrix.units[column.figure].find("ms") == std::string::npos;
   });
   const float end = share_of_line(1) - 0.4F * em();

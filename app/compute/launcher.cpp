@@ -163,9 +163,17 @@ LaunchTimes run_launches(const Device& device, std::span<const Launch> launches,
 }
 
 double device_ms(const cl::Event& event, double wall_ms) {
-  const auto nanoseconds = event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                           event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-  return nanoseconds > 1 ? static_cast<double>(nanoseconds) * 1e-6 : wall_ms;
+  cl_ulong start = 0;
+  cl_ulong end = 0;
+  if (clGetEventProfilingInfo(event(), CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr) != CL_SUCCESS ||
+      clGetEventProfilingInfo(event(), CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr) !=
+          CL_SUCCESS) {
+    // While other threads use the context, NVIDIA's driver may have no times yet after clFinish. Nor has a
+    // command that failed, and waiting for that one throws.
+    event.wait();
+    return wall_ms;
+  }
+  return end > start + 1 ? static_cast<double>(end - start) * 1e-6 : wall_ms;
 }
 
 }  // namespace clscope

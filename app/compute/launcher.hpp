@@ -28,7 +28,7 @@ struct LaunchTimes {
 LaunchTimes run_launches(const Device& device, std::span<const Launch> launches, Progress& progress,
                          double slice_ms = kSliceMs, const std::function<void()>& before_waiting = {});
 
-/// Device time of a finished command, or `wall_ms` if the driver has no clock: Rusticl 22 always says 1 ns.
+/// Device time of a finished command, or `wall_ms` if the driver gives none: Rusticl 22 always says 1 ns.
 double device_ms(const cl::Event& event, double wall_ms);
 
 }  // namespace clscope

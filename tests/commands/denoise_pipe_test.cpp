@@ -43,6 +43,13 @@ class DenoisePipe : public ProgramTest {
   std::mt19937 random_{1};
 };
 
+TEST_F(DenoisePipe, ADriverThatIsLateWithItsTimesGivesTheSameVideo) {
+  write_video("Ip", std::vector(3, noisy_frame({60, 180}, 8, random_)));
+  const Ending late = run(with_mock("late-clock") + "clscope denoise in.y4m -");
+  EXPECT_EQ(late.status, 0) << late.err;
+  EXPECT_TRUE(late.out == run("clscope denoise in.y4m -").out);
+}
+
 TEST_F(DenoisePipe, OnlyY4mGoesToStandardOutputAndNoStrengthChangesNoByte) {
   const std::string video = write_video("Ip", std::vector(40, noisy_frame({5, 250}, 1, random_)));
   for (const char* names : {"- -", "/dev/stdin /dev/stdout"}) {

@@ -8,6 +8,7 @@
 //   blank-3d accepts them, and leaves them empty
 //   fatal-3d aborts when given one
 //   hang     never returns from clFinish
+//   late-clock  has no times for a command, though it has finished
 //   small    allows 256 MiB in one buffer
 //   tiny     allows 1 MiB
 //   nvidia   claims to be NVIDIA's, and to allow 20 GiB
@@ -172,6 +173,12 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t room, v
 cl_int clFinish(cl_command_queue queue) {
   while (acts("hang")) pause();
   return REAL(clFinish)(queue);
+}
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t room, void* value,
+                               size_t* size) {
+  if (acts("late-clock")) return CL_PROFILING_INFO_NOT_AVAILABLE;
+  return REAL(clGetEventProfilingInfo)(event, name, room, value, size);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,

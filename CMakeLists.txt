@@ -146,9 +146,9 @@ add_executable(clscope WIN32 app/main.cpp)
 target_link_libraries(clscope PRIVATE commands)
 
 if(WIN32)
-  target_link_libraries(platform PRIVATE winmm)
-  # See standard_streams_windows.cpp and long_folders_windows.cpp.
-  foreach(function fwrite fflush _wopendir)
+  target_link_libraries(platform PRIVATE ntdll winmm)
+  # See standard_streams_windows.cpp, long_folders_windows.cpp and utf8_paths_windows.cpp.
+  foreach(function fwrite fflush _wopendir _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
     target_link_options(platform INTERFACE LINKER:--wrap=${function},--undefined=__wrap_${function})
   endforeach()
   # Each thread gets as much stack as on Linux.

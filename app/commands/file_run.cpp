@@ -5,6 +5,7 @@
 #include "commands/status_line.hpp"
 #include "core/text.hpp"
 #include "platform/byte_stream.hpp"
+#include "platform/file_identity.hpp"
 #include "platform/standard_streams.hpp"
 #include "platform/stop.hpp"
 #include "platform/subprocess.hpp"
@@ -31,9 +32,10 @@ std::string opencl_variant(const char* command, const Scene& scene, const std::s
 }  // namespace
 
 void require_distinct(const std::filesystem::path& input, const std::filesystem::path& output) {
-  std::error_code absent;
-  if (std::filesystem::equivalent(input == kStandardStream ? "/dev/stdin" : input,
-                                  output == kStandardStream ? "/dev/stdout" : output, absent))
+  const auto identity = [](const std::filesystem::path& path, std::FILE* stream) {
+    return path == kStandardStream ? identity_of_file_behind(stream) : identity_of(path);
+  };
+  if (const auto read = identity(input, stdin); read && read == identity(output, stdout))
     throw UsageError("the output would replace the input '{}'; give it another name", input.string());
 }
 

@@ -26,12 +26,16 @@ Report StressMonitor::run() {
   }
   StatusLine line;
   for (; !is_over(); std::this_thread::sleep_for(Seconds(0.05))) {
-    const std::scoped_lock lock(mutex_);
-    for (const std::string& error : std::exchange(unprinted_errors_, {})) {
+    std::unique_lock lock(mutex_);
+    const auto errors = std::exchange(unprinted_errors_, {});
+    const std::string progress = format_stress_line(report_);
+    // A terminal blocks writes while it is paused, or on Windows while text in it is selected.
+    lock.unlock();
+    for (const std::string& error : errors) {
       line.show("");
       std::fputs(error.c_str(), stderr);
     }
-    line.show_or_log(format_stress_line(report_));
+    line.show_or_log(progress);
   }
   if (refusal_) throw Error(*refusal_);
   return report();

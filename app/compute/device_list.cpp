@@ -125,7 +125,8 @@ std::vector<cl::Platform> list_platforms() {
 
 bool is_behind(const DeviceInfo& device, const Renderer& renderer) {
   // A software renderer is also a CPU device of Rusticl's, which must not win over a real GPU.
-  if (!device.is_gpu) return false;
+  // Nor must Microsoft's layer over Direct3D, which has the card's retail name where AMD's driver has none.
+  if (!device.is_gpu || device.platform == "OpenCLOn12") return false;
   if (!device.uuid.empty() && !renderer.uuid.empty()) return device.uuid == renderer.uuid;
   return contains_ignoring_case(renderer.name, device.name);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -13,6 +14,8 @@ using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;
 
 /// Nothing if there is no such file.
 std::optional<FileIdentity> identity_of(const std::filesystem::path& path);
+/// Nothing if the stream is a pipe or a terminal.
+std::optional<FileIdentity> identity_of_file_behind(std::FILE* stream);
 
 /// It is the same for names that a memory card or a network share may take for one, because they differ only
 /// in case or in how an accent is encoded.

@@ -52,6 +52,11 @@ bool is_device_or_pipe(const fs::path& path) {
   return fs::is_other(path, ignored);
 }
 
+bool is_link(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_symlink(path, ignored);
+}
+
 std::error_code why_unwritable(const fs::path& folder) {
   return access((folder / ".").c_str(), W_OK) == 0 ? std::error_code() : last_error();
 }
@@ -110,6 +115,12 @@ FileStamp stamp_file(const std::string& path) {
 std::optional<FileIdentity> identity_of(const std::filesystem::path& path) {
   struct stat status = {};
   if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return FileIdentity(status.st_dev, status.st_ino);
+}
+
+std::optional<FileIdentity> identity_of_file_behind(std::FILE* stream) {
+  struct stat status = {};
+  if (fstat(fileno(stream), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   return FileIdentity(status.st_dev, status.st_ino);
 }
 

@@ -57,6 +57,13 @@ void copy_access_list(const fs::path& old, const fs::path& file) {
 
 std::uint64_t join_halves(DWORD high, DWORD low) { return std::uint64_t{high} << 32 | low; }
 
+std::optional<FileIdentity> identity_behind(HANDLE file) {
+  BY_HANDLE_FILE_INFORMATION about{};
+  if (GetFileType(file) != FILE_TYPE_DISK || GetFileInformationByHandle(file, &about) == 0)
+    return std::nullopt;
+  return FileIdentity(about.dwVolumeSerialNumber, join_halves(about.nFileIndexHigh, about.nFileIndexLow));
+}
+
 }  // namespace
 
 bool is_device_or_pipe(const fs::path& path) {
@@ -64,6 +71,16 @@ bool is_device_or_pipe(const fs::path& path) {
   std::array<wchar_t, MAX_PATH> full{};
   GetFullPathNameW(path.c_str(), MAX_PATH, full.data(), nullptr);
   return std::wstring_view(full.data()).starts_with(LR"(\\.\)");
+}
+
+bool is_link(const fs::path& path) {
+  // OneDrive's files are reparse points too, but they stand for no other name.
+  WIN32_FIND_DATAW found{};
+  const HANDLE search = FindFirstFileW(path.c_str(), &found);
+  if (search == INVALID_HANDLE_VALUE) return false;
+  FindClose(search);
+  return (found.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
+         IsReparseTagNameSurrogate(found.dwReserved0) != 0;
 }
 
 std::error_code why_unwritable(const fs::path& folder) {
@@ -91,7 +108,7 @@ LockedFolder make_locked_folder(const fs::path& parent) {
 
 void remove_if_abandoned(const fs::path& folder) {
   // The C++ library would take a junction for a folder, and empty what it leads to.
-  if ((GetFileAttributesW(folder.c_str()) & FILE_ATTRIBUTE_REPARSE_POINT) != 0) return;
+  if (is_link(folder)) return;
   std::error_code ignored;
   if (const OwnedHandle lock = try_to_lock(folder)) fs::remove_all(folder, ignored);
 }
@@ -120,10 +137,13 @@ FileStamp stamp_file(const std::string& path) {
 }
 
 std::optional<FileIdentity> identity_of(const fs::path& path) {
-  const OwnedHandle file = open_existing(path, FILE_READ_ATTRIBUTES);
-  BY_HANDLE_FILE_INFORMATION about{};
-  if (!file || GetFileInformationByHandle(file.get(), &about) == 0) return std::nullopt;
-  return FileIdentity(about.dwVolumeSerialNumber, join_halves(about.nFileIndexHigh, about.nFileIndexLow));
+  // Opening a named pipe would use up its one connection.
+  if (is_device_or_pipe(path)) return std::nullopt;
+  return identity_behind(open_existing(path, FILE_READ_ATTRIBUTES).get());
+}
+
+std::optional<FileIdentity> identity_of_file_behind(std::FILE* stream) {
+  return identity_behind(handle_of(fileno(stream)));
 }
 
 Descriptor::Descriptor(const fs::path& file) : number_(raw_io::open_to_read(fs::absolute(file))) {}

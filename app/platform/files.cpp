@@ -65,6 +65,10 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   return contents;
 }
 
+void rename_folder(const fs::path& folder, const fs::path& name) {
+  if (const std::error_code error = replace_file(name, folder)) refuse_file("write", name, error);
+}
+
 void require_writable(const fs::path& path) {
   if (is_device_or_pipe(path)) return;
   const fs::path destination = destination_of(path);

@@ -15,6 +15,12 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit);
 /// Devices and pipes, such as /dev/stdout, are written in place. Throws UsageError.
 void write_file(const std::filesystem::path& path, std::string_view contents);
 
+/// Gives a folder a name that is free. Throws UsageError.
+void rename_folder(const std::filesystem::path& folder, const std::filesystem::path& name);
+
+/// A symbolic link, or on Windows a junction too. MinGW's std::filesystem sees neither.
+bool is_link(const std::filesystem::path& path);
+
 /// Where a write to `path` ends up, after any symbolic links, even dangling ones. Throws UsageError.
 std::filesystem::path destination_of(const std::filesystem::path& path);
 

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "platform/environment.hpp"
+
 namespace clscope {
 
 const char* const kVulkanLibrary = "vulkan-1.dll";
@@ -16,6 +18,11 @@ const char* const kCudaLibrary = "nvcuda.dll";
 Library Library::opencl_loader() { return Library("OpenCL.dll"); }
 
 Library::Library(const std::string& file) : handle_(LoadLibraryW(widen(file).c_str())) {
+  if (handle_ == nullptr && file == kNvmlLibrary) {
+    // NVIDIA's older drivers keep it off the search path.
+    handle_ = LoadLibraryW(
+        widen(environment_variable("ProgramW6432") + R"(\NVIDIA Corporation\NVSMI\)" + file).c_str());
+  }
   if (handle_ != nullptr) return;
   const std::error_code error = last_windows_error();
   failure_ = file + ": " + error.message();

@@ -8,6 +8,7 @@
 #include <io.h>
 #include <shellapi.h>
 #include <timeapi.h>
+#include <winternl.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -64,6 +65,15 @@ void join_console() {
   std::atexit(restore_code_page);
 }
 
+/// The manifest allows paths of over 260 letters only where an administrator has turned them on. This sets
+/// the flag that Windows then sets, IsLongPathAwareProcess. It is undocumented, but Go's runtime relies on
+/// it.
+void allow_long_paths() {
+  PROCESS_BASIC_INFORMATION process{};
+  NtQueryInformationProcess(GetCurrentProcess(), ProcessBasicInformation, &process, sizeof process, nullptr);
+  if (process.PebBaseAddress != nullptr) process.PebBaseAddress->Reserved2[0] |= 0x80;
+}
+
 }  // namespace
 
 std::vector<std::string> begin_process(int /*count*/, char** /*arguments*/) {
@@ -74,6 +84,7 @@ std::vector<std::string> begin_process(int /*count*/, char** /*arguments*/) {
   SetDllDirectoryW(L"");
   // Otherwise every short wait takes 16 ms.
   timeBeginPeriod(1);
+  allow_long_paths();
   join_console();
 
   int count = 0;

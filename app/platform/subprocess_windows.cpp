@@ -230,6 +230,8 @@ Channel connect_to_parent() {
   if (own_worker_notes() == nullptr) throw UsageError("only clscope itself can start this command");
   SetErrorMode(GetErrorMode() | SEM_NOGPFAULTERRORBOX);
   watch_for_fatal_library();
+  // Windows does not count a busy GPU as activity, and would go to sleep during a long run.
+  SetThreadExecutionState(ES_CONTINUOUS | ES_SYSTEM_REQUIRED);
   // Ctrl+Break and a closing terminal reach every process of the console. It is for the parent to end this
   // one.
   const auto leave_to_parent = [](DWORD /*event*/) -> BOOL {

@@ -84,11 +84,11 @@ std::string reproducer_stem(const Result& result) {
 /// Whether this file or folder is exactly as record_reproducer() left it.
 bool is_whole_reproducer(const fs::directory_entry& entry) {
   const auto is_plain = [](const fs::directory_entry& file) {
-    return !file.is_symlink() && file.is_regular_file() && file.file_size() <= kLargestFile;
+    return !is_link(file) && file.is_regular_file() && file.file_size() <= kLargestFile;
   };
   const std::string stem = entry.path().stem().string();
   if (is_plain(entry)) return stem.ends_with(reproducer_suffix(read_file(entry, kLargestFile)));
-  if (entry.is_symlink() || !entry.is_directory()) return false;
+  if (is_link(entry) || !entry.is_directory()) return false;
   NamedFiles files;
   for (const fs::directory_entry& file : fs::directory_iterator(entry)) {
     if (!is_plain(file)) return false;
@@ -160,7 +160,7 @@ void record_reproducer(const fs::path& folder, Result& result, const NamedFiles&
     const fs::path draft = temporary.path() / "draft";
     fs::create_directory(draft);
     for (const auto& [file, contents] : files) write_file(draft / file, contents);
-    fs::rename(draft, folder / name);
+    rename_folder(draft, folder / name);
   }
   result.reproducer = name;
 }
@@ -200,7 +200,7 @@ RecordingFolder::RecordingFolder(fs::path folder, const std::vector<std::string>
       entry.disable_recursion_pending();
       continue;
     }
-    if (name == kFailuresFile && has_report() && entry->is_regular_file() && !entry->is_symlink()) {
+    if (name == kFailuresFile && has_report() && entry->is_regular_file() && !is_link(*entry)) {
       if (read_file(*entry, kLargestReport) != format_failures(report_))
         refuse(fmt::format("'{}' is not as clscope wrote it", name));
       continue;
@@ -209,7 +209,7 @@ RecordingFolder::RecordingFolder(fs::path folder, const std::vector<std::string>
         entry->is_directory()
             ? name == kPictures.folder || name == kNumbers.folder || name == kReproducers
             : name == kReportFile || (is_recorded_name(name) && (listed.contains(name) || is_whole(*entry)));
-    if (!is_ours || entry->is_symlink())
+    if (!is_ours || is_link(*entry))
       refuse(fmt::format("it holds '{}', which is no part of a recording", name));
   }
   require_writable(folder_ / kReportFile);

@@ -28,6 +28,18 @@ void put_float(ProblemTable& table, int field, int row, int word, float number) 
   table[place_of_word(field, row, word)] = std::bit_cast<std::uint32_t>(number);
 }
 
+/// As std::fma, which MinGW's library does not fuse. The product is exact in a double, and a sum that is
+/// rounded to odd there can be rounded again without harm.
+float fused(float a, float b, float c) {
+  const double product = double{a} * b;
+  const double sum = product + c;
+  const double part = sum - product;
+  const double error = (product - (sum - part)) + (c - part);
+  auto bits = std::bit_cast<std::uint64_t>(sum);
+  if (error != 0) bits = (bits - ((error < 0) != (sum < 0) ? 1 : 0)) | 1;
+  return static_cast<float>(std::bit_cast<double>(bits));
+}
+
 void add_shear_problems(ProblemTable& table, int shears, std::mt19937& random) {
   const auto coordinate = [&] { return static_cast<float>(static_cast<std::int32_t>(random())) * 0x1p-31F; };
   for (int row = 0; row < MixedProblems::kRows; ++row) {
@@ -38,8 +50,8 @@ void add_shear_problems(ProblemTable& table, int shears, std::mt19937& random) {
       put_float(table, kStartX, row, point, x);
       put_float(table, kStartY, row, point, y);
       for (int turn = 0; turn < shears * MixedProblems::kSteps; ++turn) {
-        x = std::fma(shear, y, x);
-        y = std::fma(-shear, x, y);
+        x = fused(shear, y, x);
+        y = fused(-shear, x, y);
       }
       put_float(table, kEndX, row, point, x);
       put_float(table, kEndY, row, point, y);

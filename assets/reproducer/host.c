@@ -1,6 +1,6 @@
 // Runs the kernels in this folder on their inputs, and compares a few results with their right values.
 //
-//   cc host.c -lOpenCL -lm && ./a.out [PLATFORM [DEVICE]]
+//   cc -o case host.c -lOpenCL -lm && ./case [PLATFORM [DEVICE]]
 //
 // It exits with 1 if a result is wrong, and with 2 if the driver refuses a call.
 #define CL_TARGET_OPENCL_VERSION 120

@@ -14,7 +14,8 @@ static BOOL WINAPI wait_for_program(DWORD event) {
   return TRUE;
 }
 
-int main(void) {
+int main(int count, char** arguments) {
+  (void)arguments;
   static wchar_t program[UNICODE_STRING_MAX_CHARS + 1];
   const DWORD length = GetModuleFileNameW(NULL, program, ARRAYSIZE(program));
   wmemcpy(program + length - 3, L"exe", 3);
@@ -34,6 +35,10 @@ int main(void) {
   const HANDLE streams[] = {startup.hStdInput, startup.hStdOutput, startup.hStdError};
   for (size_t i = 0; i < ARRAYSIZE(streams); i++)
     SetHandleInformation(streams[i], HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+
+  // After a double-click nobody else uses the console, so it is closed, and clscope.exe shows message boxes.
+  DWORD users[2];
+  if (count == 1 && GetConsoleProcessList(users, ARRAYSIZE(users)) == 1 && FreeConsole()) startup.dwFlags = 0;
 
   PROCESS_INFORMATION started;
   if (!CreateProcessW(program, GetCommandLineW(), NULL, NULL, TRUE, CREATE_SUSPENDED, NULL, NULL, &startup,

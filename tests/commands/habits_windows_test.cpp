@@ -58,6 +58,16 @@ TEST_F(Habits, CtrlCEndsAStressRunWithItsReport) {
   EXPECT_EQ(report("r.json").command, "stress");
 }
 
+TEST_F(Habits, TheMixedLoadFindsNoErrorInAHealthyDevice) {
+  EXPECT_THAT(run("clscope stress --duration 3s"), Ends(0));
+}
+
+TEST_F(Habits, AnInputIsNotOverwrittenThroughTheShell) {
+  write_file(path("in.y4m"), "YUV4MPEG2 W2 H2 F25:1 Ip Cmono\nFRAME\nabcd");
+  EXPECT_THAT(run("clscope denoise in.y4m - >> in.y4m"), Ends(2));
+  EXPECT_THAT(read("in.y4m"), testing::EndsWith("abcd"));
+}
+
 TEST_F(Habits, WhatAKernelPrintsIsCheckedAndNotShown) {
   const Ending ending = run("clscope validate features --quick --only printf --json r.json");
   EXPECT_THAT(ending, Ends(0));

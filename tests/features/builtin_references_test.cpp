@@ -58,6 +58,8 @@ TEST(BuiltinReferences, RoundInEachMode) {
 TEST(BuiltinReferences, SumsAndProductsAreRoundedOnlyOnce) {
   EXPECT_EQ(static_cast<double>(exact_sum(1, 0x1.0000000000001p-53)), 1 + 0x1p-52);
   EXPECT_EQ(static_cast<double>(exact_fma(1 + 0x1p-52, 1 - 0x1p-52, -1)), -0x1p-104);
+  if (const volatile double above = 1 + 0x1p-27; std::fma(above, above, 0x1p-53) != 1 + 0x1p-26 + 0x1p-52)
+    GTEST_SKIP() << "this C library's fma is not fused";
   Random random("fma", 1);
   for (int i = 0; i < 20000; ++i) {
     const auto draw = [&] {
@@ -71,6 +73,11 @@ TEST(BuiltinReferences, SumsAndProductsAreRoundedOnlyOnce) {
                     .is_right)
         << std::hexfloat << a << ' ' << b << ' ' << c;
   }
+}
+
+TEST(BuiltinReferences, ALargeWholePowerIsAccurate) {
+  EXPECT_NEAR(static_cast<double>(reference::pow(1.0001, 5e6) / 1.36893968383546230860e217L), 1, 5e-16);
+  EXPECT_EQ(reference::pow(-1, 5001), -1);
 }
 
 TEST(BuiltinReferences, TrigonometryIsAccurateAtAnySize) {

@@ -14,6 +14,7 @@
 #include <fstream>
 #include <map>
 #include <span>
+#include <utility>
 
 #include "tests/mocks/mock.hpp"
 
@@ -26,7 +27,9 @@ using mock::kHandleKind;
 struct Block {
   std::string name;
   bool is_dedicated = false;
+  VkDeviceSize bytes = 0;
   GLuint in_opengl = 0;
+  bool is_acquired = false;
 };
 
 constexpr const char* kUuid = "0123456789abcdef";
@@ -34,17 +37,23 @@ constexpr const char* kUuid = "0123456789abcdef";
 Block* newest_block = nullptr;
 bool opengl_expects_dedicated = false;
 VkDeviceSize buffer_bytes = 0;
-std::map<cl_mem, const Block*> blocks;
+std::map<cl_mem, Block*> blocks;
 
 VkResult allocate_block(VkDevice, const VkMemoryAllocateInfo* info, const void*, Block** block) {
   static int count = 0;
   bool is_dedicated = false;
+  bool is_exportable = false;
   for (const auto* next = static_cast<const VkBaseInStructure*>(info->pNext); next != nullptr;
-       next = next->pNext)
+       next = next->pNext) {
     is_dedicated |= next->sType == VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO;
-  if (is_dedicated != (acts("dedicated-only") || acts("needs-dedicated"))) return VK_ERROR_UNKNOWN;
-  *block = newest_block =
-      new Block{"block-" + std::to_string(getpid()) + '-' + std::to_string(++count) + '.', is_dedicated};
+    is_exportable |= next->sType == VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO &&
+                     reinterpret_cast<const VkExportMemoryAllocateInfo*>(next)->handleTypes ==
+                         static_cast<VkFlags>(kHandleKind.vulkan_type);
+  }
+  if (!is_exportable || is_dedicated != (acts("dedicated-only") || acts("needs-dedicated")))
+    return VK_ERROR_UNKNOWN;
+  *block = newest_block = new Block{"block-" + std::to_string(getpid()) + '-' + std::to_string(++count) + '.',
+                                    is_dedicated, info->allocationSize};
   return VK_SUCCESS;
 }
 
@@ -67,9 +76,10 @@ VkResult create_device(VkPhysicalDevice, const VkDeviceCreateInfo* info) {
              : VK_ERROR_EXTENSION_NOT_PRESENT;
 }
 
-void import_into_opengl(GLuint, GLuint64, GLenum type, std::intptr_t handle) {
+void import_into_opengl(GLuint, GLuint64 bytes, GLenum type, std::intptr_t handle) {
   const bool is_refused = acts("gl-import-fails") || opengl_expects_dedicated != newest_block->is_dedicated ||
-                          type != kHandleKind.opengl_type || !mock::import_handle(handle);
+                          bytes != newest_block->bytes || type != kHandleKind.opengl_type ||
+                          !mock::import_handle(handle);
   opengl_expects_dedicated = false;
   if (is_refused) glEnable(GL_NONE);  // This records an error.
 }
@@ -81,10 +91,17 @@ void store_in_block(GLenum target, GLsizeiptr bytes, GLuint, GLuint64) {
   newest_block->in_opengl = name;
 }
 
+cl_int acquire_blocks(cl_command_queue /*queue*/, cl_uint count, const cl_mem* buffers) {
+  for (cl_mem buffer : std::span(buffers, count)) blocks.at(buffer)->is_acquired = true;
+  return CL_SUCCESS;
+}
+
 cl_int release_blocks(cl_command_queue queue, cl_uint count, const cl_mem* buffers) {
   if (acts("slow-external")) usleep(20'000);
-  for (cl_mem buffer : std::span(buffers, count))
+  for (cl_mem buffer : std::span(buffers, count)) {
+    if (!std::exchange(blocks.at(buffer)->is_acquired, false)) return CL_INVALID_OPERATION;
     mock::copy_to_opengl(queue, buffer, blocks.at(buffer)->in_opengl);
+  }
   return CL_SUCCESS;
 }
 
@@ -149,7 +166,10 @@ Function vkGetInstanceProcAddr(VkInstance, const char* name) {
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_ulong* properties, cl_mem_flags flags,
                                     size_t bytes, void* /*host*/, cl_int* error) {
   *error = CL_INVALID_PROPERTY;
-  if (acts("cl-import-fails") || properties[0] != kHandleKind.opencl_type ||
+  // The handle, the list of one device with its end, and the end of all.
+  const bool is_well_formed = properties[0] == kHandleKind.opencl_type && properties[2] == 0x2051 &&
+                              properties[3] != 0 && properties[4] == 0 && properties[5] == 0;
+  if (acts("cl-import-fails") || !is_well_formed || bytes > newest_block->bytes ||
       !mock::import_handle(static_cast<std::intptr_t>(properties[1])))
     return nullptr;
   cl_mem buffer = clCreateBuffer(context, flags, bytes, nullptr, error);
@@ -159,7 +179,7 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_ulong* properti
 
 void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {
   if (std::strcmp(name, "clEnqueueAcquireExternalMemObjectsKHR") == 0)
-    return reinterpret_cast<void*>(succeed);
+    return reinterpret_cast<void*>(acquire_blocks);
   if (std::strcmp(name, "clEnqueueReleaseExternalMemObjectsKHR") == 0)
     return reinterpret_cast<void*>(release_blocks);
   return REAL(clGetExtensionFunctionAddressForPlatform)(platform, name);

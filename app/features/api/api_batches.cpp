@@ -181,7 +181,7 @@ Reproducer c_reproducer(std::string_view comment, std::string_view code, std::st
     text += fmt::format("// {}\n", line);
   }
   text += fmt::format(R"(//
-// cc this.c -lOpenCL && ./a.out [PLATFORM [DEVICE]]
+// cc -o case this.c -lOpenCL && ./case [PLATFORM [DEVICE]]
 
 #define CL_TARGET_OPENCL_VERSION 120
 #define CHECK {}

@@ -28,19 +28,29 @@ void test_skip(Test* t, const char* lacking) {
 void test_keep(Test* t, ObjectKind kind, void* object) {}
 
 static const char* const captured_file = "printed.tmp";
-
-void test_begin_capture(Test* t) {
-  if (!freopen(captured_file, "w+", stdout)) exit(2);
+static size_t captured_before;
+static void remove_captured_file(void) {
+  fclose(stdout);
+  remove(captured_file);
+}
+// This runs before main, because on Windows a driver keeps the standard output that it was loaded with.
+__attribute__((constructor)) static void redirect_output(void) {
+  if (!freopen(captured_file, "w", stdout) || atexit(remove_captured_file)) exit(2);
 }
 
-const char* test_end_capture(Test* t) {
-  static char text[65536];
-  fflush(stdout);
-  rewind(stdout);
-  text[fread(text, 1, sizeof text - 1, stdout)] = '\0';
-  remove(captured_file);
+static const char* all_captured(void) {
+  static char text[1 << 20];
+  fflush(NULL);
+  FILE* file = fopen(captured_file, "r");
+  if (!file) exit(2);
+  text[fread(text, 1, sizeof text - 1, file)] = '\0';
+  fclose(file);
   return text;
 }
+
+void test_begin_capture(Test* t) { captured_before = strlen(all_captured()); }
+
+const char* test_end_capture(Test* t) { return all_captured() + captured_before; }
 
 // It runs on the first device of the first platform, or on those that two arguments give by number.
 int main(int count, char** arguments) {

@@ -87,11 +87,18 @@ Real atan2pi(Real y, Real x) {
   return is_multiple_of_quarter ? std::rint(4 * value) / 4 : value;
 }
 
+Real pow(Real x, Real y) {
+  const bool is_long_product = y == std::rint(y) && std::fabs(y) > 2048 && std::fabs(y) <= 0x1p31L;
+  if (!is_long_product || !std::isfinite(x) || x == 0) return std::pow(x, y);
+  const Real size = std::exp2(y * std::log2(std::fabs(x)));
+  return x < 0 && std::fmod(y, 2) != 0 ? -size : size;
+}
+
 Real powr(Real x, Real y) {
   if (x < 0 || std::isnan(x) || std::isnan(y)) return kNan;
   if (y == 0 && (x == 0 || std::isinf(x))) return kNan;
   if (x == 1 && std::isinf(y)) return kNan;
-  return std::pow(std::fabs(x), y);
+  return pow(std::fabs(x), y);
 }
 
 Real rootn(Real x, Real n) {

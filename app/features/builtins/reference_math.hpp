@@ -10,6 +10,8 @@ namespace clscope::features::builtins::reference {
 Real sin(Real x);
 Real cos(Real x);
 Real tan(Real x);
+/// MinGW's own multiplies a whole power out, which loses too many digits.
+Real pow(Real x, Real y);
 
 Real sinpi(Real x);
 Real cospi(Real x);

@@ -61,7 +61,7 @@ static void share_route(Test* t, Shared* s, void* bytes) {
 }
 
 // Allocates memory on the GPU that OpenGL uses, exports it for both APIs, and returns its size.
-static size_t export_memory(Test* t, size_t bytes, intptr_t handles[2]) {
+static size_t export_memory(Test* t, size_t bytes, intptr_t handles[2], GLint* is_dedicated) {
   VkInstance instance;
   VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1};
   if (VK(vkCreateInstance)(
@@ -87,16 +87,34 @@ static size_t export_memory(Test* t, size_t bytes, intptr_t handles[2]) {
   VkDevice device;
   if (!card || VK(vkCreateDevice)(card, &info, NULL, &device))
     test_skip(t, "a Vulkan device that exports memory");
+  VkExternalMemoryBufferCreateInfo external = {VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, NULL,
+                                               VULKAN_HANDLE_TYPE};
+  VkBufferCreateInfo buffer_info = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, &external, .size = bytes,
+                                    .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+  VkBuffer buffer;
+  if (VK(vkCreateBuffer)(device, &buffer_info, NULL, &buffer)) test_skip(t, "an exportable buffer");
+  VkBufferMemoryRequirementsInfo2 question = {VK_STRUCTURE_TYPE_BUFFER_MEMORY_REQUIREMENTS_INFO_2, NULL,
+                                              buffer};
+  VkMemoryDedicatedRequirements dedication = {VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
+  VkMemoryRequirements2 needs = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2, &dedication};
+  VK(vkGetBufferMemoryRequirements2)(device, &question, &needs);
+  *is_dedicated = dedication.requiresDedicatedAllocation ? GL_TRUE : GL_FALSE;
   VkPhysicalDeviceMemoryProperties kinds;
   VK(vkGetPhysicalDeviceMemoryProperties)(card, &kinds);
   uint32_t kind = 0;
-  while (!(kinds.memoryTypes[kind].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT)) kind++;
-  VkExportMemoryAllocateInfo exported = {VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, NULL,
-                                         VULKAN_HANDLE_TYPE};
+  while (!(kinds.memoryTypes[kind].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) ||
+         !(needs.memoryRequirements.memoryTypeBits >> kind & 1)) {
+    if (++kind == kinds.memoryTypeCount) test_skip(t, "exportable memory on the GPU");
+  }
+  VkMemoryDedicatedAllocateInfo dedicated = {VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+                                             .buffer = buffer};
+  VkExportMemoryAllocateInfo exported = {VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+                                         *is_dedicated ? &dedicated : NULL, VULKAN_HANDLE_TYPE};
   VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exported,
-                                     (bytes + 4095) / 4096 * 4096, kind};
+                                     needs.memoryRequirements.size, kind};
   VkDeviceMemory memory;
   if (VK(vkAllocateMemory)(device, &allocation, NULL, &memory)) test_skip(t, "exportable memory");
+  if (*is_dedicated) VK(vkBindBufferMemory)(device, buffer, memory, 0);
   export_handles(t, device, memory, handles);
   return allocation.allocationSize;
 }
@@ -111,9 +129,11 @@ static cl_int hand_over(Test* t, const char* name, cl_mem buffer) {
 
 static void external_route(Test* t, Shared* s, void* bytes) {
   intptr_t handles[2];
-  size_t size = export_memory(t, s->bytes, handles);
+  GLint is_dedicated;
+  size_t size = export_memory(t, s->bytes, handles, &is_dedicated);
   GLuint memory, imported;
   GL(glCreateMemoryObjectsEXT)(1, &memory);
+  GL(glMemoryObjectParameterivEXT)(memory, GL_DEDICATED_MEMORY_OBJECT_EXT, &is_dedicated);
   import_into_opengl(t, memory, size, handles[0]);
   GL(glGenBuffers)(1, &imported);
   GL(glBindBuffer)(GL_PIXEL_UNPACK_BUFFER, imported);

@@ -18,7 +18,8 @@ static void* function_of(Test* t, const char* library, const char* name) {
 // opengl32.dll has the functions of OpenGL 1.1, and the driver the later ones.
 static void* gl_function(Test* t, const char* name) {
   void* function = (void*)FROM("opengl32.dll", wglGetProcAddress)(name);
-  return function ? function : function_of(t, "opengl32.dll", name);
+  // Some drivers fail with 1, 2, 3 or -1.
+  return (uintptr_t)function + 1 > 4 ? function : function_of(t, "opengl32.dll", name);
 }
 
 #define GL_GLEXT_PROTOTYPES
@@ -56,6 +57,7 @@ static void export_handles(Test* t, VkDevice device, VkDeviceMemory memory, intp
   HANDLE handle = NULL;
   ((PFN_vkGetMemoryWin32HandleKHR)VK(vkGetDeviceProcAddr)(device, "vkGetMemoryWin32HandleKHR"))(
       device, &request, &handle);
+  if (!handle) test_skip(t, "an NT handle");
   handles[0] = handles[1] = (intptr_t)handle;
 }
 

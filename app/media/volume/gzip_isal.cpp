@@ -3,7 +3,9 @@
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -59,20 +61,21 @@ class GzipSource : public Source {
 
 /// Deflate blocks that end on a whole byte and refer to nothing before them, so that they can be joined.
 std::string deflated(std::span<const std::byte> bytes) {
-  thread_local std::vector<std::uint8_t> tables(ISAL_DEF_LVL1_DEFAULT);
-  thread_local std::vector<std::uint8_t> packed(2 * kChunkBytes);
+  // Not thread_local, because MinGW frees a thread's storage before it runs the destructors.
+  const auto tables = std::make_unique_for_overwrite<std::array<std::uint8_t, ISAL_DEF_LVL1_DEFAULT>>();
+  const auto packed = std::make_unique_for_overwrite<std::array<std::uint8_t, 2 * kChunkBytes>>();
   const auto stream = std::make_unique<isal_zstream>();
   isal_deflate_stateless_init(stream.get());
   stream->level = 1;
-  stream->level_buf = tables.data();
-  stream->level_buf_size = static_cast<std::uint32_t>(tables.size());
+  stream->level_buf = tables->data();
+  stream->level_buf_size = static_cast<std::uint32_t>(tables->size());
   stream->flush = FULL_FLUSH;
   stream->next_in = reinterpret_cast<std::uint8_t*>(const_cast<std::byte*>(bytes.data()));
   stream->avail_in = static_cast<std::uint32_t>(bytes.size());
-  stream->next_out = packed.data();
-  stream->avail_out = static_cast<std::uint32_t>(packed.size());
+  stream->next_out = packed->data();
+  stream->avail_out = static_cast<std::uint32_t>(packed->size());
   if (isal_deflate_stateless(stream.get()) != COMP_OK) throw UsageError("compressing it failed");
-  return {reinterpret_cast<const char*>(packed.data()), stream->total_out};
+  return {reinterpret_cast<const char*>(packed->data()), stream->total_out};
 }
 
 class GzipWriter : public Sink {

@@ -34,10 +34,7 @@ SourceFiles with_plain_texts(SourceFiles files) {
 /// Changes whenever a source in the folder does.
 std::string stamp_of(const fs::path& folder) {
   std::string stamp = "files";
-  for (const fs::path& file : list_sources(folder)) {
-    stamp += fmt::format("\n{} {} {}", file.string(), fs::file_size(file),
-                         fs::last_write_time(file).time_since_epoch().count());
-  }
+  for (const fs::path& file : list_sources(folder)) stamp += '\n' + stamp_file(file.string()).line;
   return stamp;
 }
 

@@ -1,4 +1,4 @@
-// Part of the portable package. libvips, libheif and ImageMagick load modules from folders that were fixed
+// Part of the portable package. libvips and libheif load modules from folders that were fixed
 // when they were built. Before main runs, this points them to the package's own modules instead.
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -19,5 +19,4 @@ __attribute__((constructor)) static void set_module_paths(void) {
   const char* lib = dirname(path);
   set_path("VIPSHOME", lib, "");  // libvips adds x86_64-linux-gnu/vips-modules-VERSION.
   set_path("LIBHEIF_PLUGIN_PATH", lib, "/heif-plugins");
-  set_path("MAGICK_CODER_MODULE_PATH", lib, "/magick-coders");
 }

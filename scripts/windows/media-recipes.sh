@@ -44,31 +44,6 @@ recipe_x264() {
   make install-lib-static
 }
 
-# Each depth is a library of its own, and the one for 8 bits hands over to the others.
-recipe_x265() {
-  cd source || return
-  local deeper=(-DHIGH_BIT_DEPTH=ON -DEXPORT_C_API=OFF)
-  build_x265 12 "${deeper[@]}" -DMAIN12=ON -DENABLE_ASSEMBLY=OFF
-  build_x265 10 "${deeper[@]}"
-  build_x265 8 "-DEXTRA_LIB=x265_10;x265_12" -DLINKED_{10,12}BIT=ON
-  describe_to_pkg_config x265 "$(upstream_version)" "-lx265_8 -lx265_10 -lx265_12 -lstdc++"
-}
-
-# build_x265 BITS [OPTION...]
-build_x265() {
-  allow_unaligned_stack
-  with_cmake -DENABLE_{SHARED,CLI}=OFF "${@:2}"
-  mv "$prefix/lib/libx265.a" "$prefix/lib/libx265_$1.a"
-  rm -r cross
-}
-
-# Only for AVIF pictures, since dav1d decodes.
-recipe_aom() {
-  allow_unaligned_stack
-  with_cmake -DENABLE_{DOCS,EXAMPLES,TESTDATA,TESTS,TOOLS,AVX2}=OFF -DENABLE_NASM=ON -DAOM_TARGET_CPU=x86_64 \
-    -DCONFIG_{AV1_DECODER,LIBYUV,WEBM_IO}=0
-}
-
 recipe_dav1d() { with_meson -Denable_{tools,tests}=false; }
 
 recipe_libvpx() {

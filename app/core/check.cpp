@@ -91,11 +91,14 @@ void Verdict::merge(const Verdict& other) {
 std::string Verdict::describe() const {
   if (!first) return checked == 0 ? "nothing was checked" : "right";
   const Mismatch& at = *first;
-  return fmt::format(
-      "{} of {} numbers are wrong; the first, at ({}, {}, {}) channel {}, is {:.9g} but should be {:.9g} "
-      "± {:.2g}{}",
-      wrong, total, at.index.x, at.index.y, at.index.z, at.channel, at.actual, at.expected.value,
-      at.expected.tolerance, at.expected.value != 0 ? fmt::format(" ({:.3g} ULP off)", at.ulps) : "");
+  const auto [value, tolerance] = at.expected;
+  const std::string off = value != 0 ? fmt::format(" ({:.3g} ULP off)", at.ulps) : "";
+  const std::string wanted = std::isnan(value) ? "and the reference has no number for it"
+                             : tolerance == kAnyFinite.tolerance
+                                 ? "but should be finite"
+                                 : fmt::format("but should be {:.9g} ± {:.2g}{}", value, tolerance, off);
+  return fmt::format("{} of {} numbers are wrong; the first, at ({}, {}, {}) channel {}, is {:.9g} {}", wrong,
+                     total, at.index.x, at.index.y, at.index.z, at.channel, at.actual, wanted);
 }
 
 Verdict check(const Array& actual, const Reference& reference, const Sampling& sampling,

@@ -25,7 +25,9 @@ void Settings::apply(std::string_view assignments) {
 }
 
 void Settings::set_nearest(const RealParam& parameter, double number) {
-  set(parameter.name, format_value(parameter, std::clamp(number, parameter.min, parameter.max)));
+  // People read these in presets and talks, and seven digits are finer than a pixel.
+  const double rounded = parse_number<double>(fmt::format("{:.7g}", number)).value_or(number);
+  set(parameter.name, format_value(parameter, std::clamp(rounded, parameter.min, parameter.max)));
 }
 
 void Settings::resolve(const Parameter& parameter, const Value& value) {

@@ -17,7 +17,12 @@ std::size_t byte_of(const Layout& layout, Index index) {
 void damage_number(Fault fault, Scalar scalar, std::byte* number) {
   std::byte& top = number[bytes_of(scalar) - 1];
   if (fault == Fault::kBitflip) {
-    top ^= std::byte{0x40};
+    // From 1 to 2, the top bit of the exponent would give a NaN, which is another fault and spreads.
+    const bool is_near_one = scalar == Scalar::kF16 ? (top & std::byte{0x7C}) == std::byte{0x3C}
+                             : scalar == Scalar::kF32
+                                 ? (top & std::byte{0x7F}) == std::byte{0x3F} && number[2] >= std::byte{0x80}
+                                 : false;
+    top ^= is_near_one ? std::byte{0x20} : std::byte{0x40};
   } else if (scalar == Scalar::kU8 || scalar == Scalar::kU16) {
     top ^= std::byte{0x80};
   } else {

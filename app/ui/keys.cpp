@@ -62,7 +62,7 @@ KeyGroup scene_keys(Application& app) {
            {{GLFW_KEY_B}, "B", "Wipe against the baseline", [&](int) { session.toggle_baseline(); }},
            {{GLFW_KEY_X}, "X", "Race the plainest variant", [&](int) { session.toggle_race(); }},
            {{GLFW_KEY_J}, "J", "Inject a fault, or remove it", [&](int) { app.runner.toggle_fault(); }},
-           {{GLFW_KEY_E, kControl + GLFW_KEY_E}, "E", "Edit the code", edit},
+           {{GLFW_KEY_E, kControl + GLFW_KEY_E}, "E  Ctrl+E", "Edit, or edit over the picture", edit},
            {{kControl + GLFW_KEY_S, kControl + kShift + GLFW_KEY_S}, "Ctrl+S", "Save the edits", save}}};
 }
 
@@ -95,9 +95,12 @@ KeyGroup clicker_keys(Application& app) {
   const auto next_variant = [&](int which) { app.session.next_variant(2 * which - 1); };
   return {
       "Talk",
-      {{{GLFW_KEY_PAGE_DOWN, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_ENTER}, "→  ↓", "Next stop", move(1)},
+      {{{GLFW_KEY_PAGE_DOWN, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_ENTER},
+        "→  ↓  PgDn",
+        "Next stop",
+        move(1)},
        {{GLFW_KEY_PAGE_UP, GLFW_KEY_LEFT, GLFW_KEY_UP, GLFW_KEY_BACKSPACE},
-        "←  ↑",
+        "←  ↑  PgUp",
         "Previous stop",
         move(-1)},
        {{GLFW_KEY_B, GLFW_KEY_PERIOD}, "B  .", "Blank the screen", [&](int) { app.tour.toggle_blank(); }},

@@ -45,6 +45,13 @@ TEST(Check, SaysWhereAndHowFar) {
   EXPECT_EQ(check(array, kOnes).describe(),
             "2 of 24 numbers are wrong; the first, at (2, 1, 0) channel 1, is 1.5 but should be 1 ± 0.12 "
             "(4.19e+06 ULP off)");
+  array.write({}, std::array{INFINITY});
+  const auto against = [&](Expected all) {
+    return check(array, {.fill = [=](const Box&, auto numbers) { std::ranges::fill(numbers, all); }})
+        .describe();
+  };
+  EXPECT_THAT(against(kAnyFinite), testing::EndsWith("is inf but should be finite"));
+  EXPECT_THAT(against({NAN, NAN}), testing::EndsWith("and the reference has no number for it"));
 }
 
 TEST(Check, AReferenceThatFillsNothingPassesNothing) {

@@ -89,6 +89,9 @@ TEST_F(EditorTest, ANewSketchIsTypedOverAndSavedAndItsErrorStaysWithIt) {
   EXPECT_THAT(read("my wave.cl"), HasSubstr("{\n  return (float3)"));
   EXPECT_EQ(read("taken.cl"), "precious");
 
+  // Saving under a new name keeps the history and the caret.
+  xdotool("key ctrl+z ctrl+s");
+  EXPECT_TRUE(eventually([&] { return !read("my wave.cl").ends_with('}'); }));
   xdotool("type oops");
   ASSERT_TRUE(is_titled("edit refused, paused"));
   xdotool("key Escape 1");

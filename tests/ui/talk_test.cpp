@@ -206,6 +206,20 @@ TEST_F(TalkWindowTest, AllBadStopsAreReportedBeforeTheFirstFrame) {
   EXPECT_THAT(run("clscope nlm --tour talk.json"), Ends(2, "takes no scene"));
 }
 
+TEST_F(TalkWindowTest, AClickReturnsToATalkThatABadOneHasInterrupted) {
+  write_file(path("talk.json"), talk_of(R"("deformer", "deformer", "deformer")"));
+  write_file(path("bad.json"), talk_of(R"("nbdy")"));
+  open("--tour talk.json" + little);
+  ASSERT_TRUE(reaches(1));
+  xdotool("key Next");
+  ASSERT_TRUE(reaches(2));
+  xdotool("key ctrl+shift+o type 'bad.json\r'");
+  ASSERT_TRUE(is_titled("(analytic, copy)") &&
+              eventually([&] { return !xdotool("getwindowname WINDOW").starts_with("clscope: stop"); }));
+  xdotool("key Next");
+  EXPECT_TRUE(reaches(2));
+}
+
 TEST_F(TalkWindowTest, TheWindowStartsATalkAndLeavesOtherFilesAlone) {
   write_file(path("talk.json"), "mine");
   open("--tour deformer --tour-pace 1h" + little);

@@ -129,6 +129,15 @@ TEST_F(SessionTest, AnEditStaysOnTheVariantThatAutoChose) {
   EXPECT_EQ(session.job().variant, "fast");
 }
 
+TEST_F(SessionTest, ANewPictureOpensWhole) {
+  static const Scene photo{
+      .name = "photo", .variants = {{"fast"}}, .view = ViewKind::kPicture, .takes = InputKind::kPicture};
+  session.load(job_of(photo));
+  session.set("zoom", "4");
+  session.set_input(InputKind::kPicture, "next.jpg", "");
+  EXPECT_EQ(session.look()[kZoom], 1);
+}
+
 TEST_F(SessionTest, AnInputGoesToTheSceneThatTakesIt) {
   session.set_input(InputKind::kVolume, "head.nii", "");
   session.set("level", "0.5");

@@ -43,6 +43,12 @@ std::function<void(TextBuffer&)> typing(const std::u32string& keys) {
   };
 }
 
+TEST(Positions, ALongTextIsCutBetweenWordsOrCharacters) {
+  EXPECT_EQ(shortened("one two", 7), "one two");
+  EXPECT_EQ(shortened("one two three", 10), "one two…");
+  EXPECT_EQ(shortened("a ééééé", 7), "a éé…");
+}
+
 TEST(Text, NewLinesFollowTheBraces) {
   EXPECT_EQ(after("|", typing(U"f() {\nif (π) {\nx; \n}\n}")), "f() {\n  if (π) {\n    x;\n  }\n}|");
   EXPECT_EQ(after("\tf() {|}", break_line), "\tf() {\n\t  |\n\t}");

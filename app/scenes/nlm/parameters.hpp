@@ -18,18 +18,10 @@ constexpr ChoiceParam kMethod{.name = "method",
                               .help =
                                   "camera removes real cameras' noise, and classic is plain non-local means; "
                                   "auto is camera for your own input"};
-constexpr RealParam kLuma{.name = "luma",
-                          .label = "Luma (brightness)",
-                          .initial = 1,
-                          .min = 0,
-                          .max = 4,
-                          .help = "Strength for brightness, with method camera"};
-constexpr RealParam kChroma{.name = "chroma",
-                            .label = "Chroma (colour)",
-                            .initial = 1,
-                            .min = 0,
-                            .max = 4,
-                            .help = "Strength for colour, with method camera"};
+constexpr RealParam kLuma{
+    .name = "luma", .initial = 1, .min = 0, .max = 4, .help = "Strength for brightness, with method camera"};
+constexpr RealParam kChroma{
+    .name = "chroma", .initial = 1, .min = 0, .max = 4, .help = "Strength for colour, with method camera"};
 constexpr IntParam kFrames{.name = "frames",
                            .initial = 5,
                            .min = 1,

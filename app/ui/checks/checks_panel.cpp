@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "ui/checks/cells.hpp"
+#include "ui/text/positions.hpp"
 
 namespace clscope {
 namespace {
@@ -112,7 +113,7 @@ void draw_failure(CheckWall& wall, const FailureGroup& failure) {
                                             : fmt::format("{} and {} more", example.name(), others);
   draw_shortened(failure.title, {x, corner.y}, room, colour::kText, Font::kBody);
   draw_shortened(detail, {x, corner.y + 1.12F * em()}, room, colour::kMuted, Font::kSmall);
-  if (ImGui::IsItemHovered()) tooltip(failure.title + '\n' + detail.substr(0, 400));
+  if (ImGui::IsItemHovered()) tooltip(failure.title + '\n' + shortened(detail, 400));
 }
 
 }  // namespace
@@ -124,7 +125,7 @@ void draw_checks_panel(CheckRun& checks, const std::string& device, WindowState&
   text(describe_progress(checks));
   draw_shares(wall);
   text(device, colour::kMuted, Font::kSmall);
-  if (!checks.trouble().empty()) text(checks.trouble().substr(0, 600), colour::kError, Font::kSmall);
+  if (!checks.trouble().empty()) text(shortened(checks.trouble(), 600), colour::kError, Font::kSmall);
   ImGui::Spacing();
   draw_run_controls(checks, window);
   ImGui::SetNextItemWidth(-FLT_MIN);
@@ -157,7 +158,7 @@ void draw_checks_banner(CheckRun& checks) {
   }
   text(kPanelHint, colour::kMuted, Font::kSmall);
   draw_shares(checks.wall);
-  if (!checks.trouble().empty()) text(checks.trouble().substr(0, 300), colour::kError, Font::kSmall);
+  if (!checks.trouble().empty()) text(shortened(checks.trouble(), 300), colour::kError, Font::kSmall);
   ImGui::Spacing();
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "ui/checks/cells.hpp"
+#include "ui/text/positions.hpp"
 
 namespace clscope {
 namespace {
@@ -89,7 +90,7 @@ void draw_check(const Result& result, const std::string& title) {
     text(facts, colour::kMuted, Font::kSmall);
   if (result.crash && describe(*result.crash) != title)
     text(describe(*result.crash), tint_of(Standing::kError), Font::kBold);
-  if (result.was_reached() && !result.reason.empty()) text(result.reason.substr(0, kLongestReason));
+  if (result.was_reached() && !result.reason.empty()) text(shortened(result.reason, kLongestReason));
   if (!result.warning.empty()) text(result.warning, colour::kWarning);
   if (result.crash) draw_code_block("The driver's last output", result.crash->output);
   if (const auto& outcome = result.outcome) {

@@ -8,6 +8,7 @@
 #include "ui/checks/cells.hpp"
 #include "ui/checks/checks_panel.hpp"
 #include "ui/checks/open_tile.hpp"
+#include "ui/text/positions.hpp"
 
 namespace clscope {
 namespace {
@@ -189,7 +190,7 @@ void WallView::draw_captions(bool has_panel) {
   if (std::exchange(notice_, messages_.notice) != messages_.notice) since_notice_ = {};
   if (has_panel) return;
   if (!messages_.error.empty()) {
-    caption(messages_.error.substr(0, 300), point_at(0.5, 1), {0.5F, 1}, colour::kError);
+    caption(shortened(messages_.error, 300), point_at(0.5, 1), {0.5F, 1}, colour::kError);
   } else if (!notice_.empty() && since_notice_.elapsed() < kNoticeLife) {
     caption(notice_, point_at(0.5, 1), {0.5F, 1}, colour::kAccent);
   }

@@ -247,7 +247,7 @@ void Editor::draw_status(bool has_panel) {
     words = has_notice ? notice_ : state_of(app_);
     tint = has_notice ? colour::kAccent : colour::kMuted;
   }
-  words.resize(character_start(words, kLongestStatus));
+  words = shortened(words, kLongestStatus);
 
   // The panel and the picture's own caption are not there to give the kernel's time.
   const FrameStats& stats = app_.runner.stats;

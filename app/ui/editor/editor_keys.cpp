@@ -18,6 +18,9 @@ TextBuffer* Editor::buffer() {
   const std::string& file = code_.file();
   if (file.empty()) return nullptr;
   if (std::exchange(shown_file_, file) != file) view_.reveal_caret();
+  // The caret and the history go with a sketch into its new file.
+  if (const auto former = buffers_.find(app_.edits.take_former_name(file)); former != buffers_.end())
+    buffers_.insert_or_assign(file, former->second);
   const std::string_view newest = app_.edits.drafts.text_of(file);
   TextBuffer& text = buffers_.try_emplace(file, std::string(newest)).first->second;
   text.assign(newest);

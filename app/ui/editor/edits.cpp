@@ -135,7 +135,10 @@ std::string Edits::save_sketch(const std::string& name, const std::filesystem::p
   const std::string saved_as = drafts.name_of(file);
   if (held_.erase(name) > 0) held_.insert(saved_as);
   if (saved_as != name) trials_[name] = {};
-  if (name == subject_) turn_to(saved_as);
+  if (name == subject_) {
+    turn_to(saved_as);
+    if (saved_as != name) former_names_[saved_as] = name;
+  }
   // Its scene must now name the file, and not the backup.
   note_change(saved_as);
   return words;

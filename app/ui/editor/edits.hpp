@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "core/sources.hpp"
 #include "platform/clock.hpp"
@@ -77,6 +78,8 @@ class Edits {
   /// Saves a sketch, perhaps in another file, which then gives the subject its name. Returns words for the
   /// user, and throws.
   std::string save_sketch(const std::string& name, const std::filesystem::path& file);
+  /// Once after a sketch has been saved as `name`, this gives the name that it had. Otherwise it is empty.
+  std::string take_former_name(const std::string& name) { return std::exchange(former_names_[name], {}); }
   /// Whether the subject has a change that has not been built.
   [[nodiscard]] bool is_due() const { return trials_.at(subject_).is_due; }
 
@@ -103,6 +106,7 @@ class Edits {
   SourceFiles in_use_;
   std::string selected_;
   std::string subject_;
+  std::map<std::string, std::string> former_names_;
   std::map<std::string, Trial> trials_{{"", {}}};
   std::set<std::string> held_;
   bool is_asked_ = false;  ///< Whether the next change is built without a pause.

@@ -8,6 +8,7 @@
 #include "report/formats.hpp"
 #include "ui/checks/checks_panel.hpp"
 #include "ui/panels/tabs.hpp"
+#include "ui/text/positions.hpp"
 #include "ui/widgets/chart.hpp"
 #include "ui/widgets/parameter_widget.hpp"
 #include "ui/widgets/theme.hpp"
@@ -186,7 +187,7 @@ void draw_checks(const Verifier& verifier) {
 void draw_messages(Messages& messages) {
   constexpr std::size_t kLongest = 600;
   if (!messages.error.empty()) {
-    text(messages.error.substr(0, kLongest), colour::kError, Font::kSmall);
+    text(shortened(messages.error, kLongest), colour::kError, Font::kSmall);
     tooltip("Click to dismiss");
     if (ImGui::IsItemClicked()) messages.error.clear();
   }

@@ -99,13 +99,16 @@ void draw_fault_banner(Fault fault, bool verifies, BannerArea& area) {
   const float unit = area.unit;
   const ImVec2 corner = begin_top_banner("fault", area, 2.3F, IM_COL32(122, 26, 38, 255));
   const float room = area.size.x - 2 * unit;
-  const std::string effect(kFaultEffects.at(static_cast<std::size_t>(fault)));
-  const float used =
-      fit_text(room < 26 * unit ? "Fault injected" : "Fault injected: " + effect,
-               {corner.x + unit, corner.y + 0.4F * unit}, 0, room, {1.5F * unit, colour::kText, true});
-  const std::string keys = verifies ? "J removes it" : "C checks the result, J removes the fault";
-  if (const Lettering small{unit}; small.measure(keys).x < room - used - unit)
-    fit_text(keys, {corner.x + unit + room, corner.y + 0.7F * unit}, 1, room, small);
+  const std::string keys =
+      verifies || room < 36 * unit ? "J removes it" : "C checks the result, J removes it";
+  const float left =
+      room - unit - fit_text(keys, {corner.x + unit + room, corner.y + 0.7F * unit}, 1, room / 2, {unit});
+  const std::string whole =
+      fmt::format("Fault injected: {}", kFaultEffects.at(static_cast<std::size_t>(fault)));
+  const Lettering large{1.5F * unit, colour::kText, true};
+  // fit_text takes up to a quarter off the letters before it drops words.
+  fit_text(0.8F * large.measure(whole).x < left ? whole : "Fault injected",
+           {corner.x + unit, corner.y + 0.4F * unit}, 0, left, large);
   ImGui::End();
 }
 

@@ -1,6 +1,7 @@
 #include "ui/presenting/presenter.hpp"
 
 #include <cstdio>
+#include <tuple>
 #include <utility>
 
 #include "platform/environment.hpp"
@@ -58,10 +59,13 @@ void Presenter::take_over() {
 void Presenter::open_talk(const std::filesystem::path& file) {
   // The wrong file must not end a talk that is running.
   if (attempt(messages_, [&] { load_talk(file, options); }) != ExitStatus::kPass) return;
+  const bool was_on = tour_.is_on();
   end();
+  before_opening_.reset();
+  if (was_on) before_opening_ = {kind, talk_file, left_at_[TourKind::kTalk]};
   talk_file = file;
+  left_at_.erase(TourKind::kTalk);
   kind = TourKind::kTalk;
-  left_at_.erase(kind);
   toggle();
 }
 
@@ -101,8 +105,13 @@ void Presenter::refuse_bad_stops() {
   for (std::size_t place = 0; place < stops.size(); ++place)
     stops[place].problem = runner_.builder.problem(place);
   const std::string problems = describe_problems(talk_file, stops);
+  const std::optional<Choice> before = std::exchange(before_opening_, std::nullopt);
   if (problems.empty()) return;
   end();
+  // The next click goes back to the tour that the bad talk has interrupted.
+  if (before)
+    std::tie(kind, talk_file, left_at_[TourKind::kTalk]) =
+        std::tie(before->kind, before->file, before->place);
   if (runner_.player.current() == nullptr) throw UsageError("{}", problems);
   fmt::print(stderr, "clscope: {}\n", problems);
   messages_.error = problems;

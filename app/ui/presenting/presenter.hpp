@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "ui/files/talk.hpp"
@@ -44,6 +45,12 @@ class Presenter {
   std::string caption;       ///< For the next stop that is added.
 
  private:
+  struct Choice {
+    TourKind kind;
+    std::filesystem::path file;  ///< Of the talk.
+    std::size_t place;           ///< In the talk.
+  };
+
   void end();
   void refuse_bad_stops();
 
@@ -52,6 +59,7 @@ class Presenter {
   Runner& runner_;
   Messages& messages_;
   std::map<TourKind, std::size_t> left_at_;
+  std::optional<Choice> before_opening_;  ///< While a talk that interrupts a tour is being built.
 };
 
 }  // namespace clscope

@@ -66,6 +66,7 @@ void Session::set_input(InputKind kind, const std::string& input, const std::str
   for (const Settings::Entry& entry : opened.look.entries()) {
     if (default_of(entry.parameter) == Value(std::string(kAuto))) opened.look.set(entry.name(), kAuto);
   }
+  if (opened.scene->view == ViewKind::kPicture) opened.look.apply("zoom=1");
   load(opened);
 }
 

@@ -74,6 +74,13 @@ std::size_t previous_word_start(std::string_view text, std::size_t at) {
   return at > 0 ? skip_back(text, at, kind_of_byte(text[at - 1])) : at;
 }
 
+std::string shortened(std::string_view text, std::size_t bytes) {
+  if (text.size() <= bytes) return std::string(text);
+  const std::size_t gap = text.find_last_of(" \n", bytes);
+  const bool is_near = gap != std::string_view::npos && gap > bytes / 2;
+  return std::string(text.substr(0, is_near ? gap : character_start(text, bytes))) + "…";
+}
+
 bool is_word_byte(char byte) {
   return g_ascii_isalnum(byte) || byte == '_' || static_cast<unsigned char>(byte) >= 0x80;
 }

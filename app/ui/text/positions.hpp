@@ -35,6 +35,9 @@ std::size_t previous_character(std::string_view text, std::size_t at);
 std::size_t next_word_end(std::string_view text, std::size_t at);
 std::size_t previous_word_start(std::string_view text, std::size_t at);
 
+/// A longer text is cut to at most `bytes`, between words if it can be, and ends in an ellipsis.
+std::string shortened(std::string_view text, std::size_t bytes);
+
 /// Letters, digits, the underscore, and all that is not ASCII.
 bool is_word_byte(char byte);
 /// The word there, or else the character.

@@ -6,6 +6,7 @@
 #include "graphics/picture/picture_view.hpp"
 #include "ui/attempt.hpp"
 #include "ui/presenting/banners.hpp"
+#include "ui/text/positions.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace clscope {
@@ -109,8 +110,9 @@ void Viewport::draw_messages(bool has_panel) {
   const auto say = [&](const std::string& words, ImU32 tint) { caption(words, at, {0.5F, 1}, tint); };
 
   if (const auto& build_error = edits_.build_error())
-    return say(build_error->describe().substr(0, 300) + "\nThe last good version is running", colour::kError);
-  if (!has_panel && !messages_.error.empty()) return say(messages_.error.substr(0, 300), colour::kError);
+    return say(shortened(build_error->describe(), 300) + "\nThe last good version is running",
+               colour::kError);
+  if (!has_panel && !messages_.error.empty()) return say(shortened(messages_.error, 600), colour::kError);
   if (!has_panel && !notice_.empty() && since_notice_.elapsed() < kNoticeLife) say(notice_, colour::kAccent);
 }
 

@@ -26,7 +26,7 @@ std::vector<Room>& rooms_of_this_frame() {
   return rooms;
 }
 
-void draw_pill(const std::string& words, ImVec2 at, ImVec2 anchor, ImU32 tint, Font with, bool may_move) {
+bool draw_pill(const std::string& words, ImVec2 at, ImVec2 anchor, ImU32 tint, Font with, bool may_move) {
   // A sign or a single letter gets a round pill.
   const ImVec2 padding{(with == Font::kSmall || words.size() == 1 ? 0.45F : 0.7F) * em(), 0.3F * em()};
   const float width = std::max(ImGui::GetWindowWidth() - 2.5F * em(), 4 * em());
@@ -40,11 +40,14 @@ void draw_pill(const std::string& words, ImVec2 at, ImVec2 anchor, ImU32 tint, F
     corner.y += std::ceil(em() / 4) * (anchor.y > 0.5F ? -1.0F : 1.0F);
   if (has_room) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, colour::kOverlay, 0.8F * em());
+    // Nothing shows through an error.
+    const ImU32 ground = tint == colour::kError ? with_alpha(colour::kOverlay, 255) : colour::kOverlay;
+    list.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, ground, 0.8F * em());
     list.AddText(nullptr, 0, {corner.x + padding.x, corner.y + padding.y}, tint, lines.c_str(), nullptr,
                  width);
   }
   ImGui::PopFont();
+  return has_room;
 }
 
 }  // namespace
@@ -69,7 +72,8 @@ void caption(const std::string& words, ImVec2 at, ImVec2 anchor, ImU32 tint, Fon
 }
 
 void caption_if_room(const std::string& words, ImVec2 at, ImVec2 anchor, ImU32 tint, Font with) {
-  draw_pill(words, at, anchor, tint, with, false);
+  if (!draw_pill(words, at, anchor, tint, with, false) && with != Font::kSmall)
+    draw_pill(words, at, anchor, tint, Font::kSmall, false);
 }
 
 }  // namespace clscope

@@ -45,20 +45,25 @@ bool filled_slider(ImGuiDataType type, T& number, T min, T max, const char* form
   return changed && !is_typing();
 }
 
-Edit slider(const IntParam& parameter, int before) {
+/// Stands for the number of an automatic parameter that has none, or none yet.
+constexpr const char* kNoNumber = "–";
+
+Edit slider(const IntParam& parameter, int before, bool has_number) {
   // Dear ImGui's 32-bit slider stops at half of that range.
   ImS64 number = before;
   const ImGuiSliderFlags scale = parameter.max > 100 ? scale_for(parameter.min, parameter.max) : 0;
-  if (!filled_slider<ImS64>(ImGuiDataType_S64, number, parameter.min, parameter.max, "%lld", scale))
+  if (!filled_slider<ImS64>(ImGuiDataType_S64, number, parameter.min, parameter.max,
+                            has_number ? "%lld" : kNoNumber, scale))
     return {};
   if (ImGui::IsItemActive()) number -= (number - parameter.min) % parameter.step;
   return number != before ? Edit(std::to_string(number)) : Edit();
 }
 
-Edit slider(const RealParam& parameter, double number) {
+Edit slider(const RealParam& parameter, double number, bool has_number) {
   const char* format = parameter.max <= 1 ? "%.3f" : parameter.max < 80 ? "%.2f" : "%.0f";
-  const bool changed = filled_slider(ImGuiDataType_Double, number, parameter.min, parameter.max, format,
-                                     scale_for(parameter.min, parameter.max));
+  const bool changed =
+      filled_slider(ImGuiDataType_Double, number, parameter.min, parameter.max,
+                    has_number ? format : kNoNumber, scale_for(parameter.min, parameter.max));
   return changed ? Edit(fmt::format("{}", number)) : Edit();
 }
 
@@ -68,11 +73,11 @@ Edit widget(const Param& parameter, const std::string& value, const Value& in_us
   const auto number = known != nullptr ? *known : parameter.initial;
   if (!parameter.automatic) {
     ImGui::SetNextItemWidth(-FLT_MIN);
-    return slider(parameter, number);
+    return slider(parameter, number, true);
   }
   const float button = 2.8F * em();
   ImGui::SetNextItemWidth(-button - ImGui::GetStyle().ItemSpacing.x);
-  Edit edit = slider(parameter, number);
+  Edit edit = slider(parameter, known != nullptr ? number : parameter.min, known != nullptr);
   ImGui::SameLine();
   if (!toggle("Auto", value == kAuto, button)) return edit;
   return value == kAuto ? format_value(parameter, number) : std::string(kAuto);
@@ -122,6 +127,7 @@ Edit text_with_offers(const std::string& value, const std::string& hint,
   if (ImGui::InputTextWithHint("##value", hint.c_str(), &typed,
                                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll))
     edit = typed;
+  if (ImGui::CalcTextSize(value.c_str()).x > ImGui::GetItemRectSize().x - em()) tooltip(value);
   ImGui::SameLine();
   if (ImGui::BeginCombo("##offers", nullptr, ImGuiComboFlags_NoPreview | ImGuiComboFlags_PopupAlignLeft)) {
     for (const Offer& offer : offers()) {
@@ -172,7 +178,7 @@ void row_label(std::string_view label, std::string_view help) {
 Edit bare_slider(const RealParam& parameter, double value, float width) {
   ImGui::PushID(std::string(parameter.name).c_str());
   ImGui::SetNextItemWidth(width);
-  Edit edit = slider(parameter, value);
+  Edit edit = slider(parameter, value, true);
   ImGui::PopID();
   return edit;
 }

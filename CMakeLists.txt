@@ -30,6 +30,10 @@ add_subdirectory(third_party)
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
+# A whole layer at a time is quickest for a single build on few cores, but makes each edit slow to compile.
+if(DEFINED ENV{CI})
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0 CACHE STRING "Sources that are compiled together; 0 is a whole layer")
+endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers $<$<BOOL:${CLSCOPE_WERROR}>:-Werror>)

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <span>
@@ -58,8 +59,18 @@ void name_fatal_library() {
   [[maybe_unused]] const ssize_t written = pwrite(kFatalLibraryDescriptor, file.data(), file.size(), 0);
 }
 
+/// A bad kernel crashes all of a driver's threads at once. Only the first returns from this, so that the
+/// others cannot end the process before it has said why.
+void wait_unless_first() {
+  static std::atomic_flag has_crashed;
+  if (!has_crashed.test_and_set()) return;
+  while (true) pause();
+}
+
 void name_library_and_die(int signal) {
+  wait_unless_first();
   name_fatal_library();
+  std::signal(signal, SIG_DFL);
   raise(signal);
 }
 
@@ -73,7 +84,9 @@ constexpr std::array kCrashSignals{SIGSEGV, SIGBUS, SIGILL, SIGTRAP};
 
 void handle(int signal, void (*handler)(int)) {
   struct sigaction action = {};
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_ONSTACK);
+  action.sa_flags = SA_ONSTACK;
+  // With these blocked, a crash in the handler itself ends the process.
+  sigfillset(&action.sa_mask);
   action.sa_handler = handler;
   sigaction(signal, &action, nullptr);
 }
@@ -94,6 +107,7 @@ void explain_crashes(const char* advice) {
   prepare_backtraces();
   for (const int signal : kCrashSignals) {
     handle(signal, [](int /*number*/) {
+      wait_unless_first();
       const std::array<std::string_view, 5> pieces{"clscope: crashed in ", fatal_library(), ". ",
                                                    closing_words, "\n"};
       for (const std::string_view piece : pieces) {

@@ -5,7 +5,11 @@ lean_libraries=(cli11 glm nlohmann-json3 khronos-opencl-headers khronos-opencl-c
   fmtlib glfw3 imgui xxhash imath zlib libpng1.6 pugixml pcre2 glib2.0)
 
 recipe_cli11() { with_cmake -DCLI11_BUILD_{TESTS,EXAMPLES,DOCS}=OFF; }
-recipe_glm() { with_cmake; }
+# GLM's own installation always builds its tests, so only the install rules are kept.
+recipe_glm() {
+  sed -i '/add_subdirectory(test)/d' CMakeLists.txt
+  with_cmake
+}
 recipe_nlohmann-json3() { with_cmake -DJSON_BuildTests=OFF -DJSON_MultipleHeaders=ON; }
 recipe_khronos-opencl-headers() { install -D -m 644 -t "$prefix/include/CL" CL/*.h; }
 recipe_khronos-opencl-clhpp() { install -D -m 644 -t "$prefix/include/CL" include/CL/opencl.hpp; }

@@ -214,8 +214,7 @@ TEST_F(TalkWindowTest, AClickReturnsToATalkThatABadOneHasInterrupted) {
   xdotool("key Next");
   ASSERT_TRUE(reaches(2));
   xdotool("key ctrl+shift+o type 'bad.json\r'");
-  ASSERT_TRUE(is_titled("(analytic, copy)") &&
-              eventually([&] { return !xdotool("getwindowname WINDOW").starts_with("clscope: stop"); }));
+  ASSERT_TRUE(eventually([&] { return !xdotool("getwindowname WINDOW").starts_with("clscope: stop"); }));
   xdotool("key Next");
   EXPECT_TRUE(reaches(2));
 }

@@ -33,7 +33,7 @@ class BmpReader {
   explicit BmpReader(const std::filesystem::path& path)
       : file_(read_file(path, std::numeric_limits<int>::max())), header_(number(kBmpFileHeader)) {
     const bool is_os2 = header_ == kOs2Header;
-    const std::int64_t width = is_os2 ? number(18, 2) : static_cast<std::int32_t>(number(18));
+    const std::int64_t width = is_os2 ? number(18, 2) : std::int64_t{static_cast<std::int32_t>(number(18))};
     const std::int64_t height = is_os2 ? number(20, 2) : std::int64_t{static_cast<std::int32_t>(number(22))};
     PixelLimit(path).add(std::abs(width), std::abs(height));
     if (width < 1 || height == 0 || std::max(width, std::abs(height)) > 10'000'000) {
@@ -219,7 +219,7 @@ Picture open_bmp(const std::filesystem::path& path) {
 }
 
 std::string encode_bmp(const Page& page, Progress& progress) {
-  const VImage image = in_memory(page.image, progress);
+  const VImage image = in_memory(shrunk_to(page.image, 255).cast(VIPS_FORMAT_UCHAR), progress);
   const auto [width, height, depth] = size_of(image);
   const int bytes = page.has_alpha ? 4 : 3;
   const std::size_t row_bytes = padded_row_bytes(width, 8 * bytes), all_rows = row_bytes * height;

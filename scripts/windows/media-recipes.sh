@@ -192,6 +192,7 @@ recipe_libheif() {
 }
 
 recipe_vips() {
+  CFLAGS+=" -DOPJ_STATIC"
   sed -i -E "/^subdir\('(man|po|tools|test|fuzz)'\)/d" meson.build
   with_meson -D{deprecated,examples,introspection,analyze,ppm}=false \
     -D{cgif,exif,heif,imagequant,jpeg,jpeg-xl,lcms,openjpeg,png,webp,zlib}=enabled

@@ -55,8 +55,12 @@ class WithClips : public testing::Test {
     return path(name);
   }
 
-  [[nodiscard]] std::filesystem::path path(const std::string& name) const { return folder_.path() / name; }
-  [[nodiscard]] std::string bytes(const std::string& name) const { return read_file(path(name), 1 << 26); }
+  [[nodiscard]] std::filesystem::path path(const std::filesystem::path& name) const {
+    return folder_.path() / name;
+  }
+  [[nodiscard]] std::string bytes(const std::filesystem::path& name) const {
+    return read_file(path(name), 1 << 26);
+  }
 
  private:
   TemporaryFolder folder_;

@@ -95,7 +95,7 @@ inline void transfer_samples(TIFF* tiff, TiffPage& page, bool writes) {
 
 inline std::filesystem::path write_tiff(const std::filesystem::path& path, std::vector<TiffPage> pages,
                                         const TiffLayout& layout = {}) {
-  TIFF* tiff = TIFFOpen(path.c_str(), layout.mode);
+  TIFF* tiff = TIFFOpen(path.string().c_str(), layout.mode);
   for (TiffPage& page : pages) {
     for (const auto& [tag, value] : std::vector<std::pair<std::uint32_t, int>>{
              {TIFFTAG_IMAGEWIDTH, page.width},
@@ -121,7 +121,7 @@ inline std::filesystem::path write_tiff(const std::filesystem::path& path, std::
 }
 
 inline std::vector<TiffPage> read_tiff(const std::filesystem::path& path) {
-  TIFF* tiff = TIFFOpen(path.c_str(), "r");
+  TIFF* tiff = TIFFOpen(path.string().c_str(), "r");
   std::vector<TiffPage> pages;
   do {
     TiffPage& page = pages.emplace_back();

@@ -10,9 +10,12 @@ namespace clscope::test {
 
 class VolumeFile : public testing::Test {
  protected:
-  [[nodiscard]] std::filesystem::path path(const std::string& name) const { return folder_.path() / name; }
+  [[nodiscard]] std::filesystem::path path(const std::filesystem::path& name) const {
+    return folder_.path() / name;
+  }
 
-  [[nodiscard]] std::vector<float> voxels_of(const std::string& name, std::string_view raw = "") const {
+  [[nodiscard]] std::vector<float> voxels_of(const std::filesystem::path& name,
+                                             std::string_view raw = "") const {
     VolumeReader reader(path(name), raw);
     std::vector<float> voxels(reader.header().size.count() * reader.header().volumes());
     reader.read(std::span(voxels).first(1));

@@ -34,7 +34,8 @@ TEST(Tally, CountsAWarmUpTurnButTimesItOnlyIfThereIsNoOther) {
   tally.add({.passes = {{1, 4, 1}}, .errors = 1, .is_warm_up = true}, 500, 2);
   tally.write_to(result);
   EXPECT_EQ(tally.take_sample().rate, 100);
-  EXPECT_EQ(std::pair(*result.checks, *result.errors), std::pair(3L, 1L));
+  EXPECT_EQ(*result.checks, 3);
+  EXPECT_EQ(*result.errors, 1);
   EXPECT_THAT(result.rates, testing::IsSupersetOf(std::map<std::string, double>{
                                 {"frames", 3}, {"max_frame_ms", 10}, {"busy_share", 0.5}}));
 }

@@ -104,7 +104,7 @@ void set_entry(const Exif& exif, ExifIfd directory, const TiffTag& tag) {
   const std::unique_ptr<ExifEntry, void (*)(ExifEntry*)> entry(exif_entry_new(), exif_entry_unref);
   entry->tag = static_cast<ExifTag>(tag.id);
   entry->format = static_cast<ExifFormat>(tag.type);
-  entry->components = bytes.size() / width;
+  entry->components = static_cast<unsigned>(bytes.size() / width);
   entry->size = static_cast<unsigned>(bytes.size());
   entry->data = copy_for_libexif(bytes);
   ExifContent* content = exif->ifd[directory];

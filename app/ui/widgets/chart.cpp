@@ -84,18 +84,26 @@ Chart::Chart(Axis across, Axis up, float height) : across_(std::move(across)), u
 
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(least_, most_, colour::kField);
+  // A number that would touch the one before it is left out.
+  float free_from = corner.x;
   for (const double column : columns) {
     const float x = std::floor(place({column, up_.low}).x);
     list.AddLine({x, least_.y}, {x, most_.y}, colour::kHover);
-    draw_text(short_number(column), {x, most_.y + 0.15F * em()}, {column == columns.back() ? 1 : 0.5F, 0});
+    const float width = text_size(short_number(column), Font::kSmall).x;
+    const float left = std::clamp(x - width / 2, corner.x, std::max(most_.x - width, corner.x));
+    if (left < free_from) continue;
+    draw_text(short_number(column), {left, most_.y + 0.15F * em()}, {0, 0});
+    free_from = left + width + 0.3F * em();
   }
+  const float line = text_size("0", Font::kSmall).y;
+  float free_above = FLT_MAX;
   for (const double row : rows) {
     const float y = std::floor(place({across_.low, row}).y);
     list.AddLine({least_.x, y}, {most_.x, y}, colour::kHover);
-    draw_text(short_number(row), {least_.x - 0.3F * em(), y},
-              {1, row == rows.front()  ? 0.9F
-                  : row == rows.back() ? 0.1F
-                                       : 0.5F});
+    const float bottom = std::min(y + line / 2, most_.y + 0.3F * line);
+    if (bottom > free_above) continue;
+    draw_text(short_number(row), {least_.x - 0.3F * em(), bottom}, {1, 1});
+    free_above = bottom - 0.85F * line;
   }
   draw_text(up_.title, {least_.x, corner.y}, {0, 0});
   draw_text(across_.title, {most_.x, corner.y + size.y}, {1, 1});

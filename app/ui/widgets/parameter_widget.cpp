@@ -117,6 +117,21 @@ Edit widget(const ExtentParam& parameter, const std::string& value, const Value&
   return text_with_offers("", auto_label(parameter, in_use), offers);
 }
 
+/// Shows the end of a text that is too long for the last field, because a path's end names its file.
+void cover_with_end_of(const std::string& value) {
+  const ImGuiStyle& style = ImGui::GetStyle();
+  const ImVec2 corner = ImGui::GetItemRectMin(), end = ImGui::GetItemRectMax();
+  const float left = corner.x + style.FramePadding.x, right = end.x - style.FramePadding.x;
+  const float top = corner.y + style.FramePadding.y;
+  const ImU32 ink = ImGui::GetColorU32(ImGuiCol_Text);
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(corner, end, colour::kField, style.FrameRounding);
+  list.AddText({left, top}, ink, "…");
+  list.PushClipRect({left + ImGui::CalcTextSize("…").x, corner.y}, end, true);
+  list.AddText({right - ImGui::CalcTextSize(value.c_str()).x, top}, ink, value.c_str());
+  list.PopClipRect();
+}
+
 }  // namespace
 
 Edit text_with_offers(const std::string& value, const std::string& hint,
@@ -127,7 +142,10 @@ Edit text_with_offers(const std::string& value, const std::string& hint,
   if (ImGui::InputTextWithHint("##value", hint.c_str(), &typed,
                                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll))
     edit = typed;
-  if (ImGui::CalcTextSize(value.c_str()).x > ImGui::GetItemRectSize().x - em()) tooltip(value);
+  if (ImGui::CalcTextSize(value.c_str()).x > ImGui::GetItemRectSize().x - em()) {
+    tooltip(value);
+    if (!ImGui::IsItemActive()) cover_with_end_of(value);
+  }
   ImGui::SameLine();
   if (ImGui::BeginCombo("##offers", nullptr, ImGuiComboFlags_NoPreview | ImGuiComboFlags_PopupAlignLeft)) {
     for (const Offer& offer : offers()) {

@@ -25,10 +25,14 @@ std::string describe_movement(const Result& before, const Result& after) {
   if (!before.outcome || !after.outcome) return "";
   const FeatureOutcome& was = *before.outcome;
   const FeatureOutcome& now = *after.outcome;
-  if (was.worst_error == now.worst_error)
+  // Further digits depend on the host's references, which differ between systems.
+  const auto rounded = [](const FeatureOutcome& outcome) {
+    return fmt::format("{:.4g}", outcome.worst_error);
+  };
+  if (rounded(was) == rounded(now))
     return was.digest == now.digest ? "" : "some results differ, and both runs passed";
-  return fmt::format("the worst error moved from {:.4g} to {:.4g} {}{}", was.worst_error, now.worst_error,
-                     now.unit, now.limit ? fmt::format(", within its limit of {:.4g}", *now.limit) : "");
+  return fmt::format("the worst error moved from {} to {} {}{}", rounded(was), rounded(now), now.unit,
+                     now.limit ? fmt::format(", within its limit of {:.4g}", *now.limit) : "");
 }
 
 CaseComparison compare_check(const Result* before, const Result* after, bool is_same_device) {

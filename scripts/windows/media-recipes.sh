@@ -188,7 +188,9 @@ recipe_libde265() {
 recipe_libheif() {
   CXXFLAGS+=" -DLIBDE265_STATIC_BUILD"
   with_cmake -DWITH_{EXAMPLES,X265,AOM_ENCODER,AOM_DECODER,SvtEnc,RAV1E,GDK_PIXBUF}=OFF -DENABLE_PLUGIN_LOADING=OFF
-  describe_to_pkg_config libheif "$(upstream_version)" "-lheif -lde265 -ldav1d" -DLIBHEIF_STATIC_BUILD
+  describe_to_pkg_config libheif "$(upstream_version)" "-lheif -lde265 -ldav1d -lstdc++" -DLIBHEIF_STATIC_BUILD
+  # libvips has a loader only if it finds these.
+  sed -i '1i builtin_h265_decoder=yes\nbuiltin_avif_decoder=yes' "$prefix/lib/pkgconfig/libheif.pc"
 }
 
 recipe_vips() {

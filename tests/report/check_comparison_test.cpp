@@ -45,6 +45,7 @@ TEST_F(ComparedChecks, EachChangeHasItsNameAndExitStatus) {
   other_digest.outcome->digest = "other";
   EXPECT_EQ(change({passing("a/b")}, {passing("a/b")}), "identical 0");
   EXPECT_EQ(change({passing("a/b", 1)}, {passing("a/b", 3)}), "moved 0");
+  EXPECT_EQ(change({passing("a/b", 1)}, {passing("a/b", 1.000001)}), "identical 0");
   EXPECT_EQ(change({passing("a/b")}, {other_digest}), "moved 0");
   EXPECT_EQ(change({passing("a/b")}, {failing("a/b")}), "newly failing 1");
   EXPECT_EQ(change({passing("a/b")}, {crashing("a/b")}), "newly failing 1");

@@ -3,7 +3,8 @@ add_executable(mock_driver WIN32 ${PROJECT_SOURCE_DIR}/app/main.cpp mocks/system
 target_compile_definitions(mock_driver PRIVATE CLSCOPE_MOCK_OPENGL_HEADER="glad/gl.h")
 target_link_libraries(mock_driver PRIVATE commands windows_resources glu32)
 target_link_options(mock_driver PRIVATE LINKER:--wrap=__imp_LoadLibraryW,--wrap=gladLoadGL,--wrap=glfwCreateWindow)
-set_target_properties(mock_driver PROPERTIES OUTPUT_NAME clscope RUNTIME_OUTPUT_DIRECTORY mocks UNITY_BUILD OFF)
+set_target_properties(mock_driver PROPERTIES OUTPUT_NAME clscope RUNTIME_OUTPUT_DIRECTORY mocks UNITY_BUILD OFF
+                      ENABLE_EXPORTS ON)
 set(mocks mock_driver)
 
 # The test programs get the manifest too.

@@ -2,7 +2,7 @@
 # The libraries for users' volumes, videos and pictures. docs/building-for-windows.md lists what they leave out.
 
 volume_libraries=(bzip2 libisal nifticlib teem)
-video_libraries=(x264 dav1d libvpx opus ffmpeg)
+video_libraries=(x264 x265 dav1d libvpx opus ffmpeg)
 picture_libraries=(libffi glib2.0+gio expat libjpeg-turbo libwebp libzstd xz-utils tiff lcms2 libexif libimagequant cgif
   openjpeg2 openexr brotli highway jpeg-xl libde265 libheif vips)
 media_libraries=("${volume_libraries[@]}" "${video_libraries[@]}" "${picture_libraries[@]}")
@@ -44,6 +44,19 @@ recipe_x264() {
   make install-lib-static
 }
 
+# Each depth is a library of its own, which the one for 8 bits calls. Assembling all three would take longer than
+# all the other video libraries do, and only HDR, deep video and HEIC are written with it.
+recipe_x265() {
+  local bits options=(-S source -DENABLE_{SHARED,CLI,ASSEMBLY,LIBNUMA}=OFF)
+  for bits in 10 12; do
+    with_cmake "${options[@]}" -DHIGH_BIT_DEPTH=ON -DEXPORT_C_API=OFF "-DMAIN12=$((bits == 12))"
+    mv "$prefix"/lib/libx265{,_"$bits"}.a
+    rm -r cross
+  done
+  with_cmake "${options[@]}" '-DEXTRA_LIB=x265_10;x265_12' -DLINKED_{10,12}BIT=ON
+  describe_to_pkg_config x265 "$(upstream_version)" "-lx265 -lx265_10 -lx265_12 -lstdc++"
+}
+
 recipe_dav1d() { with_meson -Denable_{tools,tests}=false; }
 
 recipe_libvpx() {
@@ -68,9 +81,9 @@ recipe_ffmpeg() {
   ./configure "--prefix=$prefix" --target-os=mingw32 --arch=x86_64 "--cross-prefix=$host-" "--cc=$CC" \
     --pkg-config=pkg-config --pkg-config-flags=--static --optflags=-O2 --enable-gpl \
     --disable-{autodetect,everything,programs,doc,debug,network,avdevice,avfilter,postproc,avx512,avx512icl} \
-    --enable-{w32threads,zlib,libx264,libvpx,libdav1d,libopus} --enable-protocol=file \
+    --enable-{w32threads,zlib,libx264,libx265,libvpx,libdav1d,libopus} --enable-protocol=file \
     "--enable-decoder=$video,$sound,ass,ssa,movtext,subrip,text,webvtt" \
-    --enable-encoder=libx264,libx264rgb,libvpx_vp9,prores_ks,ffv1,png,mpeg4 \
+    --enable-encoder=libx264,libx264rgb,libx265,libvpx_vp9,prores_ks,ffv1,png,mpeg4 \
     --enable-encoder=aac,ac3,alac,flac,wavpack,libopus,pcm_s16le,pcm_s24le,ass,movtext,webvtt \
     --enable-demuxer=mov,matroska,avi,mpegts,mpegps,flv,asf,ogg,nut,mxf,dv,ivf,yuv4mpegpipe \
     --enable-demuxer=h264,hevc,m4v,mpegvideo,mjpeg,mpjpeg,wav,w64,aiff,caf,au,mp3,aac,ac3,eac3,dts,flac,wv,ape,amr \
@@ -187,15 +200,16 @@ recipe_libde265() {
 
 recipe_libheif() {
   CXXFLAGS+=" -DLIBDE265_STATIC_BUILD"
-  with_cmake -DWITH_{EXAMPLES,X265,AOM_ENCODER,AOM_DECODER,SvtEnc,RAV1E,GDK_PIXBUF}=OFF -DENABLE_PLUGIN_LOADING=OFF
-  describe_to_pkg_config libheif "$(upstream_version)" "-lheif -lde265 -ldav1d -lstdc++" -DLIBHEIF_STATIC_BUILD
-  # libvips has a loader only if it finds these.
-  sed -i '1i builtin_h265_decoder=yes\nbuiltin_avif_decoder=yes' "$prefix/lib/pkgconfig/libheif.pc"
+  with_cmake -DWITH_{EXAMPLES,AOM_ENCODER,AOM_DECODER,SvtEnc,RAV1E,GDK_PIXBUF}=OFF -DENABLE_PLUGIN_LOADING=OFF
+  describe_to_pkg_config libheif "$(upstream_version)" \
+    "-lheif -lde265 -ldav1d $(echo -lx265{,_10,_12}) -lstdc++" -DLIBHEIF_STATIC_BUILD
+  # libvips reads and writes HEIF only if it finds these.
+  printf 'builtin_%s=yes\n' h265_decoder h265_encoder avif_decoder >>"$prefix/lib/pkgconfig/libheif.pc"
 }
 
 recipe_vips() {
   CFLAGS+=" -DOPJ_STATIC"
   sed -i -E "/^subdir\('(man|po|tools|test|fuzz)'\)/d" meson.build
-  with_meson -D{deprecated,examples,introspection,analyze,ppm}=false \
-    -D{cgif,exif,heif,imagequant,jpeg,jpeg-xl,lcms,openjpeg,png,webp,zlib}=enabled
+  with_meson -D{deprecated,examples,introspection,analyze}=false \
+    -D{cgif,exif,heif,imagequant,jpeg,jpeg-xl,lcms,openjpeg,png,tiff,webp,zlib}=enabled
 }

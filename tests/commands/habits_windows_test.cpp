@@ -25,7 +25,7 @@ std::string small(const std::string& command, const std::string& more = "") {
 TEST_F(Habits, TheShellGetsOutputAndTheStatus) {
   EXPECT_EQ(run("clscope --version").out, "clscope " CLSCOPE_VERSION "\n");
   EXPECT_THAT(run("clscope \"déjà 写真\""), Ends(2, "unknown scene 'déjà 写真'"));
-  EXPECT_THAT(run(small("validate", "--inject kernel")), Ends(1));
+  EXPECT_THAT(run(small("validate", "--inject bitflip")), Ends(1));
   EXPECT_THAT(run("clscope --worker doctor"), Ends(2, "only clscope itself"));
 }
 
@@ -35,6 +35,10 @@ TEST_F(Habits, ARecordingIsMadeAgainAndComparedInAFolderWithAccents) {
   const std::string text = read("mes données/été/report.json");
   EXPECT_THAT(text, AllOf(HasSubstr("\"pictures/"), testing::Not(HasSubstr("\r"))));
   EXPECT_THAT(run("clscope compare \"mes données\\été\" \"mes données/été\""), Ends(0));
+}
+
+TEST_F(Habits, CachesGoToLocalAppData) {
+  EXPECT_THAT(run(small("render", "--out a.png")), Ends(0));
   EXPECT_TRUE(exists(fs::path(environment_variable("LOCALAPPDATA")) / "clscope/cache"));
 }
 
@@ -42,10 +46,11 @@ TEST_F(Habits, PipesCarryEveryByte) {
   std::string frame(64 * 64, '\n');
   std::fill_n(frame.begin(), frame.size() / 2, '\x1A');
   write_file(path("in.y4m"), "YUV4MPEG2 W64 H64 F25:1 Ip Cmono\nFRAME\n" + frame + "FRAME\n" + frame);
-  ASSERT_THAT(run("clscope denoise in.y4m --out file.y4m --sigma 1"), Ends(0));
-  const Ending piped = run("clscope denoise - --out - --sigma 1 < in.y4m");
+  ASSERT_THAT(run("clscope denoise in.y4m file.y4m --set strength=0"), Ends(0));
+  const Ending piped = run("clscope denoise - - --set strength=0 < in.y4m");
   EXPECT_EQ(piped.status, 0) << piped.err;
   EXPECT_TRUE(piped.out == read("file.y4m"));
+  EXPECT_TRUE(piped.out.ends_with(frame));
 }
 
 TEST_F(Habits, CtrlCEndsAStressRunWithItsReport) {
@@ -69,6 +74,8 @@ TEST_F(Habits, AnInputIsNotOverwrittenThroughTheShell) {
 }
 
 TEST_F(Habits, WhatAKernelPrintsIsCheckedAndNotShown) {
+  if (GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") != nullptr)
+    GTEST_SKIP() << "Wine loses what a Linux driver prints";
   const Ending ending = run("clscope validate features --quick --only printf --json r.json");
   EXPECT_THAT(ending, Ends(0));
   EXPECT_GT(report("r.json").count(Status::kPass), 0);
@@ -79,7 +86,7 @@ TEST_F(Habits, ACrashOrHangOfTheDriverIsReportedWithNoDialog) {
   EXPECT_THAT(run(with_mock("crash") + "clscope doctor"), Ends(3, "crashed (Access violation)"));
   EXPECT_THAT(run(with_mock("abort") + small("validate", "--interop copy")), Ends(3, "crashed (Aborted)"));
   EXPECT_THAT(run(with_mock("hang") + "clscope doctor --timeout 10s"), Ends(3, "hung for 10 s"));
-  EXPECT_THAT(run(with_mock("crash") + "clscope --interop copy"), Ends(3, "crashed in glu32.dll"));
+  EXPECT_THAT(run(with_mock("crash") + "clscope --interop copy"), Ends(3, "crashed in GLU32.dll"));
 }
 
 TEST_F(Habits, MissingDriversAreNamedWithWhatToInstall) {

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "platform/remedies.hpp"
+
 namespace clscope {
 namespace {
 
@@ -27,10 +29,12 @@ TEST(Diagnosis, NamesOneRemedyForEachProblemAndNoneWithout) {
   EXPECT_THAT(diagnose(healthy()), testing::IsEmpty());
   EXPECT_THAT(after([](Examination& found) { found.platforms.push_back({"rusticl"}); }),
               AdvisesOnly("RUSTICL_ENABLE"));
-  EXPECT_THAT(after([](Examination& found) { found.chosen["same_gpu"] = "no"; }), AdvisesOnly("DRI_PRIME"));
+  EXPECT_THAT(after([](Examination& found) { found.chosen["same_gpu"] = "no"; }),
+              AdvisesOnly(kRemedies.two_gpus));
   EXPECT_THAT(after([](Examination& found) { found.chosen["gl_software"] = "yes"; }),
-              AdvisesOnly("LIBGL_ALWAYS_SOFTWARE"));
-  EXPECT_THAT(after([](Examination& found) { found.refusals["share"] = "EGL"; }), AdvisesOnly("libvulkan1"));
+              AdvisesOnly(kRemedies.software_opengl));
+  EXPECT_THAT(after([](Examination& found) { found.refusals["share"] = "EGL"; }),
+              AdvisesOnly(kRemedies.external_fails));
   EXPECT_THAT(after([](Examination& found) {
                 found.refusals["share"] = "EGL";
                 found.chosen["imports_memory"] = "no";

@@ -137,7 +137,7 @@ TEST_F(PictureCopy, RefusesWhatTheOutputCannotBeFromTheHeaderAlone) {
   for (const auto& refusal : {std::pair("o.xyz", ".png"),
                               {"o.webp", "16383"},
                               {"o.pgm", "only grey"},
-                              {"no/o.png", "No such file"}}) {
+                              {"no/o.png", "cannot write"}}) {
     EXPECT_THAT([&] { PictureEdit(in, folder_.path() / refusal.first); },
                 testing::ThrowsMessage<UsageError>(HasSubstr(refusal.second)));
   }

@@ -271,6 +271,8 @@ TEST_F(VideoFile, NamesArePlainText) {
   fs::current_path(path(""));
   std::string in = "in.mp4";
   for (const char* out : {"12:30.mp4", "a%03d.mp4", "-ü ?#.MKV", "file:x.mp4", "file:x.mp4"}) {
+    // Windows allows neither in a name.
+    if (fs::path::preferred_separator == '\\' && std::strpbrk(out, ":?") != nullptr) continue;
     EXPECT_EQ(filter_video(std::exchange(in, out), out, {}, kIdentity, [](double) {}).items, 25);
     EXPECT_TRUE(is_video(path(out)));
   }

@@ -1,10 +1,17 @@
 #include <gmock/gmock.h>
 
+#include <regex>
+
 #include "report/recording.hpp"
 #include "tests/report/check_results.hpp"
 
 namespace clscope::test {
 namespace {
+
+/// GoogleTest's own expressions have no sets of characters on Windows.
+bool matches(const std::string& text, const char* pattern) {
+  return std::regex_match(text, std::regex(pattern));
+}
 
 class Reproducers : public testing::Test {
  protected:
@@ -35,9 +42,8 @@ TEST_F(Reproducers, AreNamedAfterTheirCases) {
   record("one");
   const Recording recording(path());
   const std::vector<Result>& results = recording.report().results;
-  EXPECT_THAT(results[0].reproducer,
-              testing::MatchesRegex("reproducers/integer-mad_sat-long-[0-9a-f]{8}[.]cl"));
-  EXPECT_THAT(results[1].reproducer, testing::MatchesRegex("reproducers/nlm-cpu-search_9-[0-9a-f]{8}"));
+  EXPECT_PRED2(matches, results[0].reproducer, "reproducers/integer-mad_sat-long-[0-9a-f]{8}[.]cl");
+  EXPECT_PRED2(matches, results[1].reproducer, "reproducers/nlm-cpu-search_9-[0-9a-f]{8}");
   EXPECT_EQ(read(results[0].reproducer), "one");
   EXPECT_EQ(read(results[1].reproducer + "/host.c"), "host");
   EXPECT_EQ(read("failures.csv"), "integer/mad_sat/long,Fail\nnlm/cpu/search=9,Fail\n");
@@ -47,7 +53,7 @@ TEST_F(Reproducers, StayInTheirFolderWhateverTheName) {
   const RecordingFolder folder(path());
   Result result = failing("../../$(x) *" + std::string(300, 'y'));
   record_reproducer(path(), result, ".c", "text");
-  EXPECT_THAT(result.reproducer, testing::MatchesRegex("reproducers/[a-z0-9_][a-z0-9_-]*[.]c"));
+  EXPECT_PRED2(matches, result.reproducer, "reproducers/[a-z0-9_][a-z0-9_-]*[.]c");
   EXPECT_EQ(read(result.reproducer), "text");
 }
 

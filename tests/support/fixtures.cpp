@@ -8,7 +8,7 @@
 namespace clscope::test {
 
 std::filesystem::path samples_folder() {
-  return std::filesystem::path(CLSCOPE_SOURCE_DIR).parent_path() / "shared" / "samples";
+  return std::filesystem::absolute(CLSCOPE_SOURCE_DIR).parent_path() / "shared" / "samples";
 }
 
 void plant_fault(const std::filesystem::path& folder, std::string_view file, std::string_view right,

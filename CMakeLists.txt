@@ -139,6 +139,10 @@ target_link_libraries(ui_text PRIVATE PkgConfig::glib)
 clscope_layer(app/ui ui_state ui_text engine PkgConfig::imgui)
 target_link_options(ui INTERFACE LINKER:--wrap=glfwCreateStandardCursor)
 clscope_layer(app/commands features stress ui workers CLI11::CLI11)
+# These two have no inner loops, and optimising them fully would take a quarter of the whole build.
+foreach(layer ui commands)
+  target_compile_options(${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 # The assembler embeds kernels, shaders, sketches, the HTML reports' parts and the font, each under its own path.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} cl/* glsl/* assets/camera/* assets/page/* assets/reproducer/*

@@ -23,8 +23,9 @@ build_for_windows() {
   mapfile -t packages < <(packages_for "${groups[@]}")
   install_missing "${packages[@]}"
   build_libraries "${libraries[@]}"
-  # CMake would remember an earlier run's options, such as CI's build with little optimisation.
+  # CMake would remember an earlier run's options, such as CI's, and what the libraries needed at that time.
   cmake -S "$root" -B "$windows_build" "${cross_options[@]}" --log-level=WARNING "-DCLSCOPE_MEDIA=$has_media" \
-    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS= -DCLSCOPE_TESTS=OFF -DCLSCOPE_WERROR=OFF "${@:2}" >&2
+    -U '__pkg_config_checked_*' -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS= -DCLSCOPE_TESTS=OFF -DCLSCOPE_WERROR=OFF \
+    "${@:2}" >&2
   cmake --build "$windows_build" --target "$1" --parallel "$(nproc)" >&2
 }

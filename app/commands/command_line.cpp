@@ -82,6 +82,8 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
 
   const Command window = window_command();
   CLI::App app(window.help, window.name);
+  // On Windows, a path that starts with a slash would pass for an option.
+  app.allow_windows_style_options(false);
   app.set_version_flag("--version", "clscope " CLSCOPE_VERSION);
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(32);

@@ -15,12 +15,17 @@ recipe_khronos-opencl-headers() { install -D -m 644 -t "$prefix/include/CL" CL/*
 recipe_khronos-opencl-clhpp() { install -D -m 644 -t "$prefix/include/CL" include/CL/opencl.hpp; }
 recipe_vulkan-loader() { cp -r vulkan-headers/include/{vulkan,vk_video} "$prefix/include"; }
 recipe_fmtlib() { with_cmake -DFMT_{DOC,TEST}=OFF; }
-recipe_glfw3() { with_cmake -DGLFW_BUILD_{DOCS,EXAMPLES,TESTS}=OFF; }
 recipe_imath() { with_cmake; }
 recipe_pugixml() { with_cmake; }
 recipe_googletest() { with_cmake -DCMAKE_CXX_FLAGS=-O1; }
 recipe_pcre2() { with_cmake -DPCRE2_BUILD_{PCRE2GREP,TESTS}=OFF -DPCRE2_SUPPORT_JIT=OFF; }
 recipe_libpng1.6() { with_cmake -DPNG_{SHARED,EXECUTABLES,TESTS}=OFF; }
+
+# clscope uses no joystick. Looking for them slows the start, and under Wine it can crash the end.
+recipe_glfw3() {
+  sed -i '/_glfwInitJoysticksWin32();/d' src/win32_init.c
+  with_cmake -DGLFW_BUILD_{DOCS,EXAMPLES,TESTS}=OFF
+}
 
 recipe_imgui() {
   CXXFLAGS+=" -I. -DNDEBUG"

@@ -37,9 +37,9 @@ TEST_F(Habits, ARecordingIsMadeAgainAndComparedInAFolderWithAccents) {
   EXPECT_THAT(run("clscope compare \"mes données\\été\" \"mes données/été\""), Ends(0));
 }
 
-TEST_F(Habits, CachesGoToLocalAppData) {
-  EXPECT_THAT(run(small("render", "--out a.png")), Ends(0));
-  EXPECT_TRUE(exists(fs::path(environment_variable("LOCALAPPDATA")) / "clscope/cache"));
+TEST_F(Habits, TuningsGoToLocalAppData) {
+  EXPECT_THAT(run("clscope tune vecadd --set n=10000"), Ends(0));
+  EXPECT_TRUE(exists(fs::path(environment_variable("LOCALAPPDATA")) / "clscope/tunings.json"));
 }
 
 TEST_F(Habits, PipesCarryEveryByte) {

@@ -5,8 +5,9 @@
 namespace clscope::picture_test {
 namespace {
 
-/// conda-forge's libvips writes no GIF.
+/// conda-forge's libvips writes no GIF, and the one for Windows no AVIF.
 bool lacks_encoder(std::string_view name) {
+  if (name.ends_with(".avif")) return fs::path::preferred_separator == '\\';
   return name.ends_with(".gif") && vips_type_find("VipsOperation", "gifsave") == 0;
 }
 

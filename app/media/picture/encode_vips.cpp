@@ -62,12 +62,30 @@ std::string encode_netpbm(const Page& page, const Destination& destination, Prog
   return file;
 }
 
+bool has_encoder(const Destination& destination) {
+  const std::string extension(destination.format.usual_extension());
+  if (vips_foreign_find_save(extension.c_str()) == nullptr) return false;
+  if (!destination.is("AVIF") && !destination.is("HEIC")) return true;
+  // libvips offers both if libheif can write either.
+  try {
+    vips_area_unref(VIPS_AREA(VImage::black(64, 64).heifsave_buffer(
+        VImage::option()
+            ->set("effort", 0)
+            ->set("compression", destination.is("AVIF") ? VIPS_FOREIGN_HEIF_COMPRESSION_AV1
+                                                        : VIPS_FOREIGN_HEIF_COMPRESSION_HEVC))));
+    return true;
+  } catch (const vips::VError&) {
+    vips_error_clear();
+    return false;
+  }
+}
+
 }  // namespace
 
 void require_encoder(const Destination& destination) {
   if (destination.is("TIFF") || destination.is("OpenEXR") || destination.is("BMP") || is_netpbm(destination))
     return;
-  if (vips_foreign_find_save(std::string(destination.format.usual_extension()).c_str()) != nullptr) return;
+  if (has_encoder(destination)) return;
   throw UsageError("cannot write '{}': this system's libvips was built without an encoder for {}",
                    destination.path.string(), destination.format.name);
 }

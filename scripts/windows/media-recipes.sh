@@ -47,7 +47,7 @@ recipe_x264() {
 # Each depth is a library of its own, which the one for 8 bits calls. Assembling all three would take longer than
 # all the other video libraries do, and only HDR, deep video and HEIC are written with it.
 recipe_x265() {
-  local bits options=(-S source -DENABLE_{SHARED,CLI,ASSEMBLY,LIBNUMA}=OFF)
+  local bits options=(-S source -DENABLE_{SHARED,CLI,ASSEMBLY,LIBNUMA}'=OFF')
   # Wine has no NUMA, and each thread would say so whatever the level of logging.
   sed -i 's/x265_log(NULL, X265_LOG_ERROR, \("unable to set thread affinity\)/(void)(\1/' source/common/threadpool.cpp
   for bits in 10 12; do

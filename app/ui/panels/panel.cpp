@@ -154,8 +154,9 @@ void draw_tab_bar(Tab& chosen) {
 }
 
 void draw_transport(Session& session, Runner& runner, WindowState& window) {
+  // Each label's width is rounded up, by less than a pixel.
   const auto button =
-      [padding = (share_of_line(1) - ImGui::CalcTextSize("PauseStepVsyncVerifyScreenshot").x) / 5 -
+      [padding = (share_of_line(1) - ImGui::CalcTextSize("PauseStepVsyncVerifyScreenshot").x) / 5 - 1 -
                  0.8F * ImGui::GetStyle().ItemSpacing.x](const char* label, bool is_on, const char* help) {
         const bool pressed = toggle(label, is_on, ImGui::CalcTextSize(label).x + padding, help);
         ImGui::SameLine();

@@ -62,22 +62,30 @@ std::string encode_netpbm(const Page& page, const Destination& destination, Prog
   return file;
 }
 
-bool has_encoder(const Destination& destination) {
-  const std::string extension(destination.format.usual_extension());
-  if (vips_foreign_find_save(extension.c_str()) == nullptr) return false;
-  if (!destination.is("AVIF") && !destination.is("HEIC")) return true;
-  // libvips offers both if libheif can write either.
+bool libheif_writes(VipsForeignHeifCompression compression) {
   try {
     vips_area_unref(VIPS_AREA(VImage::black(64, 64).heifsave_buffer(
-        VImage::option()
-            ->set("effort", 0)
-            ->set("compression", destination.is("AVIF") ? VIPS_FOREIGN_HEIF_COMPRESSION_AV1
-                                                        : VIPS_FOREIGN_HEIF_COMPRESSION_HEVC))));
+        VImage::option()->set("effort", 0)->set("compression", compression))));
     return true;
   } catch (const vips::VError&) {
     vips_error_clear();
     return false;
   }
+}
+
+bool has_encoder(const Destination& destination) {
+  if (vips_foreign_find_save(std::string(destination.format.usual_extension()).c_str()) == nullptr)
+    return false;
+  // libvips offers both of these if libheif can write either. Each is tried once, however many files follow.
+  if (destination.is("AVIF")) {
+    static const bool writes_av1 = libheif_writes(VIPS_FOREIGN_HEIF_COMPRESSION_AV1);
+    return writes_av1;
+  }
+  if (destination.is("HEIC")) {
+    static const bool writes_hevc = libheif_writes(VIPS_FOREIGN_HEIF_COMPRESSION_HEVC);
+    return writes_hevc;
+  }
+  return true;
 }
 
 }  // namespace

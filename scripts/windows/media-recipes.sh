@@ -44,8 +44,8 @@ recipe_x264() {
   make install-lib-static
 }
 
-# Each depth is a library of its own, which the one for 8 bits calls. Assembling all three would take longer than
-# all the other video libraries do, and only HDR, deep video and HEIC are written with it.
+# Each depth is a library of its own, which the one for 8 bits calls. Their assembly code is left out to shorten
+# the build, since only HDR, deep video and HEIC are written with it.
 recipe_x265() {
   local bits options=(-S source -DENABLE_{SHARED,CLI,ASSEMBLY,LIBNUMA}'=OFF')
   # Wine has no NUMA, and each thread would say so whatever the level of logging.

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "platform/remedies.hpp"
+#include "tests/support/system.hpp"
 
 namespace clscope {
 namespace {
@@ -30,11 +30,11 @@ TEST(Diagnosis, NamesOneRemedyForEachProblemAndNoneWithout) {
   EXPECT_THAT(after([](Examination& found) { found.platforms.push_back({"rusticl"}); }),
               AdvisesOnly("RUSTICL_ENABLE"));
   EXPECT_THAT(after([](Examination& found) { found.chosen["same_gpu"] = "no"; }),
-              AdvisesOnly(kRemedies.two_gpus));
+              AdvisesOnly(test::kOnWindows ? "High performance" : "DRI_PRIME"));
   EXPECT_THAT(after([](Examination& found) { found.chosen["gl_software"] = "yes"; }),
-              AdvisesOnly(kRemedies.software_opengl));
+              AdvisesOnly(test::kOnWindows ? "opengl32.dll" : "LIBGL_ALWAYS_SOFTWARE"));
   EXPECT_THAT(after([](Examination& found) { found.refusals["share"] = "EGL"; }),
-              AdvisesOnly(kRemedies.external_fails));
+              AdvisesOnly(test::kOnWindows ? "which brings Vulkan" : "libvulkan1"));
   EXPECT_THAT(after([](Examination& found) {
                 found.refusals["share"] = "EGL";
                 found.chosen["imports_memory"] = "no";

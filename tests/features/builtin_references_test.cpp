@@ -9,6 +9,7 @@
 #include "features/builtins/function.hpp"
 #include "features/builtins/reference_math.hpp"
 #include "features/builtins/tables.hpp"
+#include "tests/support/system.hpp"
 
 namespace clscope::features::builtins {
 namespace {
@@ -85,8 +86,7 @@ TEST(BuiltinReferences, TrigonometryIsAccurateAtAnySize) {
   EXPECT_NEAR(static_cast<double>(reference::cos(std::scalbn(6381956970095103.0L, 797))),
               -4.6871659242546276e-19, 1e-34);
   EXPECT_NEAR(static_cast<double>(reference::sin(1e22)), -0.8522008497671888, 1e-16);
-  if (std::fabs(std::sin(Real{1e22}) - reference::sin(1e22)) > 1e-9)
-    GTEST_SKIP() << "MinGW's sinl is no reference";
+  if (test::kOnWindows) GTEST_SKIP() << "MinGW's sinl is no reference";
   for (const Bits bits : edge_values(kDouble)) {
     const Real x = to_real(kDouble, bits);
     if (!std::isfinite(x)) continue;

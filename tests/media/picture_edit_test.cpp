@@ -1,13 +1,14 @@
 #if CLSCOPE_MEDIA
 
 #include "tests/media/picture_copy.hpp"
+#include "tests/support/system.hpp"
 
 namespace clscope::picture_test {
 namespace {
 
 /// conda-forge's libvips writes no GIF, and the one for Windows no AVIF.
 bool lacks_encoder(std::string_view name) {
-  if (name.ends_with(".avif")) return fs::path::preferred_separator == '\\';
+  if (name.ends_with(".avif")) return test::kOnWindows;
   return name.ends_with(".gif") && vips_type_find("VipsOperation", "gifsave") == 0;
 }
 
@@ -138,7 +139,7 @@ TEST_F(PictureCopy, RefusesWhatTheOutputCannotBeFromTheHeaderAlone) {
   for (const auto& refusal : {std::pair("o.xyz", ".png"),
                               {"o.webp", "16383"},
                               {"o.pgm", "only grey"},
-                              {"no/o.png", "cannot write"}}) {
+                              {"no/o.png", test::kOnWindows ? "File not found" : "No such file"}}) {
     EXPECT_THAT([&] { PictureEdit(in, folder_.path() / refusal.first); },
                 testing::ThrowsMessage<UsageError>(HasSubstr(refusal.second)));
   }

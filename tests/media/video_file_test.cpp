@@ -6,6 +6,7 @@
 
 #include "platform/stop.hpp"
 #include "tests/media/video_files.hpp"
+#include "tests/support/system.hpp"
 
 namespace clscope {
 namespace {
@@ -272,7 +273,7 @@ TEST_F(VideoFile, NamesArePlainText) {
   std::string in = "in.mp4";
   for (const char* out : {"12:30.mp4", "a%03d.mp4", "-ü ?#.MKV", "file:x.mp4", "file:x.mp4"}) {
     // Windows allows neither in a name.
-    if (fs::path::preferred_separator == '\\' && std::strpbrk(out, ":?") != nullptr) continue;
+    if (test::kOnWindows && std::strpbrk(out, ":?") != nullptr) continue;
     EXPECT_EQ(filter_video(std::exchange(in, out), out, {}, kIdentity, [](double) {}).items, 25);
     EXPECT_TRUE(is_video(path(out)));
   }
